@@ -1,0 +1,1 @@
+//! Shogun's terminal board and its web and phone app.

@@ -1,0 +1,1 @@
+//! Launch, read and wake coding-agent CLIs from one description.

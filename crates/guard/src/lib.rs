@@ -1,0 +1,1 @@
+//! Judge a shell command against a destructive-operation policy.

@@ -1,0 +1,1 @@
+//! Orders, tasks, reviews and decisions in a crash-safe YAML journal.

@@ -1,0 +1,1 @@
+//! Durable message queues between processes, in plain YAML files.

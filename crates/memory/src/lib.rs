@@ -1,0 +1,1 @@
+//! Searchable notes in a Markdown file that people also edit.

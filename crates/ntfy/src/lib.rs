@@ -1,0 +1,1 @@
+//! Publish to and listen on an ntfy topic, losing and repeating nothing.

@@ -1,0 +1,1 @@
+//! One Shogun team over several machines, on NATS JetStream.

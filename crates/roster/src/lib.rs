@@ -1,0 +1,1 @@
+//! Roles, capabilities and the chain of command for a team of agents.

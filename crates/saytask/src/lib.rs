@@ -1,0 +1,1 @@
+//! Personal to-dos with a daily frog, digests and streaks.

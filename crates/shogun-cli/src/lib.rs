@@ -1,0 +1,1 @@
+//! Command a team of coding-agent CLIs in tmux.

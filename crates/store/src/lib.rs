@@ -1,0 +1,1 @@
+//! Locked, crash-safe YAML files with errors that give the place.

@@ -1,0 +1,1 @@
+//! The process that launches, wakes and restores a Shogun team.

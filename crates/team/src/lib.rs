@@ -1,0 +1,1 @@
+//! A Shogun team's home folder, settings and verbs as typed calls.

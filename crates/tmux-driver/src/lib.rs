@@ -1,0 +1,1 @@
+//! Drive tmux sessions, grids and panes, with text that stays text.

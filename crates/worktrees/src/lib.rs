@@ -1,0 +1,1 @@
+//! A git worktree for each worker, with checkpoints, checked merges and undo.

@@ -1,0 +1,1 @@
+//! Programs that embed Shogun's crates.

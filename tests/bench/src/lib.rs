@@ -1,0 +1,1 @@
+//! Shogun's speed beside its peers.

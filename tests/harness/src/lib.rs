@@ -1,0 +1,1 @@
+//! A mock model and sealed sandboxes for real agent CLIs.
