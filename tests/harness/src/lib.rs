@@ -20,11 +20,13 @@
 //! This is test code, so a failure panics with its cause. The crate knows nothing of Shogun.
 
 mod model;
+mod ntfy;
 mod sandbox;
 mod tools;
 mod wait;
 
 pub use model::{Api, Entry, Exchange, Gate, Model, Reply, Request, Usage};
+pub use ntfy::NtfyServer;
 pub use sandbox::{Pane, Sandbox, sealed};
 pub use tools::Tool;
 pub use wait::{PATIENCE, wait_for, wait_until, wait_within};
