@@ -7,8 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::file::{making_folder, side_file};
-use crate::{Error, decode_text, read_bytes};
+use crate::{Error, decode_text, open_side_file, read_bytes};
 
 const TRAILER: usize = size_of::<u64>();
 
@@ -84,7 +83,7 @@ pub fn read_cache(path: &Path) -> Option<Vec<u8>> {
 pub fn write_cache(path: &Path, mut bytes: Vec<u8>) {
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     // In place, since ext4 starts a disk write for a rename over a file, and for a cut to zero.
-    let _ = making_folder(path, || side_file().open(path)).and_then(|mut file| {
+    let _ = open_side_file(path).and_then(|mut file| {
         file.write_all(&bytes)?;
         if file.metadata()?.len() > bytes.len() as u64 {
             file.set_len(bytes.len() as u64)?;

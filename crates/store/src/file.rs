@@ -96,7 +96,7 @@ fn make_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// Calls `create`, and again after making the folder of `path` if that was missing.
-pub(crate) fn making_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::Result<T> {
+fn making_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::Result<T> {
     match create() {
         Err(error) if error.kind() == ErrorKind::NotFound && folder_of(path) != path => {
             make_folder(folder_of(path))?;
@@ -137,8 +137,13 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
-/// Options for a file that only programs write: private, made if missing, never through a link.
-pub(crate) fn side_file() -> fs::OpenOptions {
+/// Opens, for reading and writing, a file that only programs use, such as a lock or a cache.
+///
+/// It is made if missing, private to its owner, and never reached through a symbolic link.
+///
+/// # Errors
+/// The system's own.
+pub fn open_side_file(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     options.read(true).write(true).create(true).truncate(false);
     #[cfg(unix)]
@@ -147,7 +152,7 @@ pub(crate) fn side_file() -> fs::OpenOptions {
         let no_follow = rustix::fs::OFlags::NOFOLLOW.bits().cast_signed();
         options.mode(0o600).custom_flags(no_follow);
     }
-    options
+    making_folder(path, || options.open(path))
 }
 
 /// Adds to a file's name: `inbox.yaml` and `.lock` give `inbox.yaml.lock`.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use fs4::{FileExt, TryLockError};
 
-use crate::file::{if_present, making_folder, side_file};
+use crate::file::{if_present, open_side_file};
 use crate::{Error, Result};
 
 /// An exclusive `flock` on a file, held until it is dropped or its process ends.
@@ -25,7 +25,7 @@ impl Lock {
     /// [`Error::Locked`] when the time is up, or [`Error::Io`].
     pub fn acquire(path: &Path, timeout: Duration) -> Result<Self> {
         let failed = Error::io("lock", path);
-        let file = open(path).map_err(&failed)?;
+        let file = open_side_file(path).map_err(&failed)?;
         if granted(FileExt::try_lock(&file)).map_err(&failed)? {
             return Ok(Self(file));
         }
@@ -52,7 +52,7 @@ impl Lock {
     /// [`Error::Io`].
     pub fn try_acquire(path: &Path) -> Result<Option<Self>> {
         let failed = Error::io("lock", path);
-        let file = open(path).map_err(&failed)?;
+        let file = open_side_file(path).map_err(&failed)?;
         for _ in 0..1000 {
             if granted(FileExt::try_lock(&file)).map_err(&failed)? {
                 return Ok(Some(Self(file)));
@@ -82,10 +82,6 @@ impl Drop for Lock {
         // Closing is not enough while a child that another thread is starting shares the file.
         let _ = FileExt::unlock(&self.0);
     }
-}
-
-fn open(path: &Path) -> io::Result<File> {
-    making_folder(path, || side_file().open(path))
 }
 
 fn block_on(file: File) -> io::Result<Lock> {
