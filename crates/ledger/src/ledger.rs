@@ -1,0 +1,223 @@
+//! Opening, reading and tidying the ledger's files.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use shogun_store::{Journal, JournalWriter};
+
+use crate::archive::Archive;
+use crate::state::{Commit, Record, State};
+use crate::{Decision, DecisionId, Intent, Letter, Order, OrderId, Result, Task, TaskId, Transaction};
+
+pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// A folder with `ledger.yaml`, for what is open, and `archive/`, for what has ended.
+#[derive(Clone, Debug)]
+pub struct Ledger {
+    pub(crate) folder: PathBuf,
+    pub(crate) cache: Option<PathBuf>,
+}
+
+impl Ledger {
+    /// The ledger in `folder`. Nothing is made until the first commit.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), cache: None }
+    }
+
+    /// Keeps caches in `folder`, which may be deleted at any time.
+    #[must_use]
+    pub fn cache_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
+    }
+
+    /// The file that changes with every commit.
+    pub fn path(&self) -> PathBuf {
+        self.folder.join("ledger.yaml")
+    }
+
+    /// Reads the ledger as it is now, without waiting for writers.
+    ///
+    /// # Errors
+    /// The file can't be read, or is damaged.
+    pub fn read(&self) -> Result<Snapshot> {
+        Ok(Snapshot { state: self.journal().read()?, archive: Archive::of(self) })
+    }
+
+    /// Starts a change by `actor`, and holds off other writers until it is committed or dropped.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read), or another writer held on for 30 seconds.
+    pub fn begin(&self, actor: &str, now: Timestamp) -> Result<Transaction> {
+        Ok(Transaction::new(self.journal().lock(LOCK_TIMEOUT)?, Archive::of(self), actor, now))
+    }
+
+    /// The JSON Schema of one document of the journal.
+    pub fn schema() -> serde_json::Value {
+        schemars::schema_for!(Commit).into()
+    }
+
+    fn journal(&self) -> Journal<State> {
+        journal(&self.folder, self.cache.as_deref(), "ledger")
+    }
+}
+
+pub(crate) fn journal(folder: &Path, cache: Option<&Path>, name: &str) -> Journal<State> {
+    let journal = Journal::new(folder.join(format!("{name}.yaml")));
+    match cache {
+        Some(cache) => journal.cached_at(cache.join(format!("{name}.json"))),
+        None => journal,
+    }
+}
+
+/// The ledger at one moment.
+///
+/// Look-ups by id and the `all_` lists also read the archive, and fail if it is damaged.
+#[derive(Debug)]
+pub struct Snapshot {
+    state: State,
+    archive: Archive,
+}
+
+impl Snapshot {
+    /// One order, open or not.
+    pub fn order(&self, id: OrderId) -> Result<Cow<'_, Order>> {
+        self.find(id)
+    }
+
+    /// One task, open or not.
+    pub fn task(&self, id: TaskId) -> Result<Cow<'_, Task>> {
+        self.find(id)
+    }
+
+    /// One decision, open or not.
+    pub fn decision(&self, id: DecisionId) -> Result<Cow<'_, Decision>> {
+        self.find(id)
+    }
+
+    /// Orders that have not ended, oldest first.
+    pub fn open_orders(&self) -> impl Iterator<Item = &Order> {
+        self.live_orders().filter(|order| order.status.is_open())
+    }
+
+    /// Tasks that have not ended, oldest first.
+    pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.live_tasks().filter(|task| task.status.is_open())
+    }
+
+    /// Orders that are not archived: all that are open or wait to be merged, and some that ended lately.
+    pub fn live_orders(&self) -> impl Iterator<Item = &Order> {
+        self.state.orders.values()
+    }
+
+    /// Tasks that are not archived, as for [`live_orders`](Self::live_orders).
+    pub fn live_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.state.tasks.values()
+    }
+
+    /// Decisions that wait, oldest first.
+    pub fn open_decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.state.decisions.values().filter(|decision| decision.is_open())
+    }
+
+    /// Intents that are not fulfilled, oldest first.
+    pub fn intents(&self) -> impl Iterator<Item = &Intent> {
+        self.state.intents.values()
+    }
+
+    /// The agents that get no new work, each with the reason.
+    pub fn away(&self) -> &BTreeMap<String, String> {
+        &self.state.away
+    }
+
+    /// Letters that are not known to be delivered.
+    pub fn outbox(&self) -> &[Letter] {
+        &self.state.outbox
+    }
+
+    /// The tasks that ended among the newest `count` ids or are not archived yet, latest first.
+    pub fn ended_tasks(&self, count: u64) -> Result<Vec<Task>> {
+        let older = self.state.last.task.0.saturating_sub(count);
+        let mut ended: Vec<_> = self.live_tasks().filter(|task| task.id.0 <= older).cloned().collect();
+        for number in older + 1..=self.state.last.task.0 {
+            match self.task(TaskId(number)) {
+                Ok(task) if task.status.is_open() => {}
+                Ok(task) => ended.push(task.into_owned()),
+                Err(crate::Error::NotFound { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        ended.retain(|task| !task.status.is_open());
+        ended.sort_by_key(|task| std::cmp::Reverse((task.updated(), task.id)));
+        Ok(ended)
+    }
+
+    /// Takes the open tasks without copying them, oldest first.
+    pub fn into_open_tasks(self) -> Vec<Task> {
+        self.state.tasks.into_values().filter(|task| task.status.is_open()).collect()
+    }
+
+    /// Every order ever given, oldest first.
+    pub fn all_orders(&self) -> Result<Vec<Order>> {
+        self.all(self.state.last.order)
+    }
+
+    /// Every task ever planned, oldest first.
+    pub fn all_tasks(&self) -> Result<Vec<Task>> {
+        self.all(self.state.last.task)
+    }
+
+    fn find<R: Record>(&self, id: R::Id) -> Result<Cow<'_, R>> {
+        match R::within(&self.state).get(&id) {
+            Some(record) => Ok(Cow::Borrowed(record)),
+            None => self.archive.find(id).map(Cow::Owned),
+        }
+    }
+
+    fn all<R: Record>(&self, last: R::Id) -> Result<Vec<R>> {
+        let mut records = self.archive.all::<R>(last)?;
+        records.extend(R::within(&self.state).iter().map(|(id, record)| (*id, record.clone())));
+        Ok(records.into_values().collect())
+    }
+}
+
+/// A ledger whose change is safe on disk, still locked so that its letters go out in order.
+pub struct Committed {
+    pub(crate) writer: JournalWriter<State>,
+    pub(crate) archive: Archive,
+}
+
+impl Committed {
+    /// Letters to deliver, oldest first, with any that an earlier writer left.
+    pub fn outbox(&self) -> &[Letter] {
+        &self.writer.state().outbox
+    }
+
+    /// Notes the keys of delivered letters, and archives what has ended if enough has piled up.
+    ///
+    /// # Errors
+    /// A file could not be written. The commit stands, and the next writer does this again.
+    pub fn tidy(mut self, delivered: Vec<String>) -> Result<()> {
+        if !delivered.is_empty() {
+            // Losing this note costs only a repeated delivery, which the keys make harmless.
+            self.writer.append_unsynced(Commit { delivered, ..Commit::default() })?;
+        }
+        if self.is_cluttered() {
+            let rest = self.archive.take_finished(self.writer.state())?;
+            self.writer.rewrite([rest])?;
+        }
+        Ok(())
+    }
+
+    /// Each bound grows with what is open, so that rewriting adds a constant cost to a commit.
+    fn is_cluttered(&self) -> bool {
+        let state = self.writer.state();
+        let finished = state.tasks.values().filter(|task| task.is_finished()).count();
+        let open = state.tasks.len() - finished + state.orders.len();
+        finished > 24 + open / 2
+            || state.commits > 200 + 2 * open
+            || (self.writer.len() > 1 << 20 && state.commits > 8 + open)
+    }
+}

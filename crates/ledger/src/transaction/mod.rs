@@ -1,0 +1,203 @@
+//! A change to the ledger, made in memory and committed whole.
+
+mod decisions;
+mod orders;
+mod planning;
+mod steering;
+mod work;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use jiff::Timestamp;
+use shogun_store::JournalWriter;
+
+use crate::archive::Archive;
+use crate::state::{Commit, Record, State};
+use crate::{
+    Action, Committed, Decision, DecisionId, Event, Intent, IntentId, Letter, Order, OrderId, Result, Task,
+    TaskId,
+};
+
+/// A change in the making. Dropping it changes nothing.
+///
+/// Its reads see its own writes. A transition that the record's status does not allow fails with
+/// [`Error::Illegal`](crate::Error::Illegal), and an unknown id with
+/// [`Error::NotFound`](crate::Error::NotFound); drop the transaction then.
+pub struct Transaction {
+    writer: JournalWriter<State>,
+    archive: Archive,
+    actor: String,
+    now: Timestamp,
+    /// The records that were touched, and the ids given so far.
+    touched: State,
+    /// The rest of the commit.
+    commit: Commit,
+    events: Vec<Event>,
+}
+
+impl Transaction {
+    pub(crate) fn new(writer: JournalWriter<State>, archive: Archive, actor: &str, now: Timestamp) -> Self {
+        let touched = State { last: writer.state().last, ..State::default() };
+        Self { writer, archive, actor: actor.to_owned(), now, touched, commit: Commit::default(), events: Vec::new() }
+    }
+
+    /// Who makes the change.
+    pub fn actor(&self) -> &str {
+        &self.actor
+    }
+
+    /// The time that the change is stamped with.
+    pub fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    /// One order, open or not.
+    pub fn order(&self, id: OrderId) -> Result<Cow<'_, Order>> {
+        self.find(id)
+    }
+
+    /// One task, open or not.
+    pub fn task(&self, id: TaskId) -> Result<Cow<'_, Task>> {
+        self.find(id)
+    }
+
+    /// One decision, open or not.
+    pub fn decision(&self, id: DecisionId) -> Result<Cow<'_, Decision>> {
+        self.find(id)
+    }
+
+    /// Orders that have not ended.
+    pub fn open_orders(&self) -> impl Iterator<Item = &Order> {
+        self.live::<Order>().filter(|order| order.status.is_open())
+    }
+
+    /// Tasks that have not ended.
+    pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.live::<Task>().filter(|task| task.status.is_open())
+    }
+
+    /// Decisions that wait.
+    pub fn open_decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.live::<Decision>().filter(|decision| decision.is_open())
+    }
+
+    /// Edits an order past the transition rules, as an importer must.
+    pub fn edit_order(&mut self, id: OrderId) -> Result<&mut Order> {
+        self.edit(id)
+    }
+
+    /// Edits a task past the transition rules, as an importer must.
+    pub fn edit_task(&mut self, id: TaskId) -> Result<&mut Task> {
+        self.edit(id)
+    }
+
+    /// Takes what has happened since the last call.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Adds a letter to the commit.
+    pub fn post(&mut self, to: &str, from: &str, kind: &str, content: String) {
+        // The count tells commits apart under a stopped clock, and the time after a rewrite.
+        let (commits, place) = (self.writer.state().commits, self.commit.mail.len());
+        let key = format!("ledger-{}-{commits}-{place}", self.now.as_nanosecond());
+        self.commit.mail.push(Letter { key, to: to.into(), from: from.into(), kind: kind.into(), content });
+    }
+
+    /// Intents that are not fulfilled, oldest first.
+    pub fn intents(&self) -> impl Iterator<Item = &Intent> {
+        let all = self.writer.state().intents.values().chain(&self.commit.intents);
+        all.filter(|intent| !self.commit.fulfilled.contains(&intent.id))
+    }
+
+    /// Records something to be done to an agent, unless the same already waits.
+    pub fn intend(&mut self, agent: &str, action: Action) -> IntentId {
+        if let Some(same) = self.intents().find(|intent| intent.agent == agent && intent.action == action) {
+            return same.id;
+        }
+        self.touched.last.intent.0 += 1;
+        let id = self.touched.last.intent;
+        self.commit.intents.push(Intent { id, agent: agent.to_owned(), action });
+        id
+    }
+
+    /// Strikes an intent that has been carried out.
+    pub fn fulfil(&mut self, id: IntentId) {
+        if self.intents().any(|intent| intent.id == id) {
+            self.commit.fulfilled.push(id);
+        }
+    }
+
+    /// Why an agent gets no new work, if it gets none.
+    pub fn away(&self, agent: &str) -> Option<&str> {
+        match self.commit.away.get(agent) {
+            Some(why) => why.as_deref(),
+            None => self.writer.state().away.get(agent).map(String::as_str),
+        }
+    }
+
+    /// Keeps new work from an agent for a reason, or with `None` lets it have work again.
+    pub fn set_away(&mut self, agent: &str, why: Option<&str>) {
+        if self.away(agent) != why {
+            self.commit.away.insert(agent.to_owned(), why.map(str::to_owned));
+        }
+    }
+
+    /// The reply that was committed under an idempotency key.
+    pub fn reply_to(&self, key: &str) -> Result<Option<String>> {
+        match self.writer.state().replies.get(key) {
+            Some(reply) => Ok(Some(reply.clone())),
+            None => self.archive.reply(key),
+        }
+    }
+
+    /// Commits `reply` with the change, for whoever repeats `key`.
+    pub fn keep_reply(&mut self, key: String, reply: String) {
+        self.commit.replies.insert(key, reply);
+    }
+
+    /// Writes the change with one synced append, or writes nothing if nothing changed.
+    ///
+    /// # Errors
+    /// The append failed, and the ledger is as it was.
+    pub fn commit(self) -> Result<Committed> {
+        let Self { mut writer, archive, actor, now, touched, mut commit, .. } = self;
+        let state = writer.state();
+        commit.orders = changed(touched.orders, state);
+        commit.tasks = changed(touched.tasks, state);
+        commit.decisions = changed(touched.decisions, state);
+        if commit != Commit::default() {
+            writer.append(Commit { at: Some(now), by: Some(actor), ..commit })?;
+        }
+        Ok(Committed { writer, archive })
+    }
+
+    fn find<R: Record>(&self, id: R::Id) -> Result<Cow<'_, R>> {
+        match R::within(&self.touched).get(&id).or_else(|| R::within(self.writer.state()).get(&id)) {
+            Some(record) => Ok(Cow::Borrowed(record)),
+            None => self.archive.find(id).map(Cow::Owned),
+        }
+    }
+
+    fn edit<R: Record>(&mut self, id: R::Id) -> Result<&mut R> {
+        Ok(match R::within_mut(&mut self.touched).entry(id) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(match R::within(self.writer.state()).get(&id) {
+                Some(record) => record.clone(),
+                None => self.archive.find(id)?,
+            }),
+        })
+    }
+
+    fn live<'a, R: Record + 'a>(&'a self) -> impl Iterator<Item = &'a R> {
+        let (stored, touched) = (R::within(self.writer.state()), R::within(&self.touched));
+        let known = stored.iter().map(|(id, record)| touched.get(id).unwrap_or(record));
+        known.chain(touched.values().filter(|record| !stored.contains_key(&record.id())))
+    }
+}
+
+fn changed<R: Record + PartialEq>(touched: BTreeMap<R::Id, R>, state: &State) -> Vec<R> {
+    touched.into_values().filter(|record| R::within(state).get(&record.id()) != Some(record)).collect()
+}
