@@ -53,7 +53,8 @@ impl Archive {
         let mut rest = Commit {
             last: Some(state.last),
             intents: state.intents.values().cloned().collect(),
-            away: state.away.iter().map(|(agent, why)| (agent.clone(), Some(why.clone()))).collect(),
+            away: as_changes(&state.away),
+            models: as_changes(&state.models),
             mail: state.outbox.clone(),
             ..Commit::default()
         };
@@ -91,6 +92,10 @@ fn sort<R: Record>(state: &State, files: &mut BTreeMap<String, Commit>, rest: &m
         };
         R::list(commit).push(record.clone());
     }
+}
+
+fn as_changes(map: &BTreeMap<String, String>) -> BTreeMap<String, Option<String>> {
+    map.iter().map(|(key, value)| (key.clone(), Some(value.clone()))).collect()
 }
 
 fn file_of<R: Record>(number: u64) -> String {

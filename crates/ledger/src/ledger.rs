@@ -1,6 +1,5 @@
 //! Opening, reading and tidying the ledger's files.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,7 +9,8 @@ use shogun_store::{Journal, JournalWriter};
 
 use crate::archive::Archive;
 use crate::state::{Commit, Record, State};
-use crate::{Decision, DecisionId, Intent, Letter, Order, OrderId, Result, Task, TaskId, Transaction};
+use crate::records::{Layered, Layers};
+use crate::{Intent, Letter, Order, Records, Result, Task, TaskId, Transaction};
 
 pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -82,46 +82,6 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// One order, open or not.
-    pub fn order(&self, id: OrderId) -> Result<Cow<'_, Order>> {
-        self.find(id)
-    }
-
-    /// One task, open or not.
-    pub fn task(&self, id: TaskId) -> Result<Cow<'_, Task>> {
-        self.find(id)
-    }
-
-    /// One decision, open or not.
-    pub fn decision(&self, id: DecisionId) -> Result<Cow<'_, Decision>> {
-        self.find(id)
-    }
-
-    /// Orders that have not ended, oldest first.
-    pub fn open_orders(&self) -> impl Iterator<Item = &Order> {
-        self.live_orders().filter(|order| order.status.is_open())
-    }
-
-    /// Tasks that have not ended, oldest first.
-    pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
-        self.live_tasks().filter(|task| task.status.is_open())
-    }
-
-    /// Orders that are not archived: all that are open or wait to be merged, and some that ended lately.
-    pub fn live_orders(&self) -> impl Iterator<Item = &Order> {
-        self.state.orders.values()
-    }
-
-    /// Tasks that are not archived, as for [`live_orders`](Self::live_orders).
-    pub fn live_tasks(&self) -> impl Iterator<Item = &Task> {
-        self.state.tasks.values()
-    }
-
-    /// Decisions that wait, oldest first.
-    pub fn open_decisions(&self) -> impl Iterator<Item = &Decision> {
-        self.state.decisions.values().filter(|decision| decision.is_open())
-    }
-
     /// Intents that are not fulfilled, oldest first.
     pub fn intents(&self) -> impl Iterator<Item = &Intent> {
         self.state.intents.values()
@@ -130,6 +90,11 @@ impl Snapshot {
     /// The agents that get no new work, each with the reason.
     pub fn away(&self) -> &BTreeMap<String, String> {
         &self.state.away
+    }
+
+    /// The model that routing has moved an agent to, if it has.
+    pub fn routed_model(&self, agent: &str) -> Option<&str> {
+        self.state.models.get(agent).map(String::as_str)
     }
 
     /// Letters that are not known to be delivered.
@@ -169,17 +134,16 @@ impl Snapshot {
         self.all(self.state.last.task)
     }
 
-    fn find<R: Record>(&self, id: R::Id) -> Result<Cow<'_, R>> {
-        match R::within(&self.state).get(&id) {
-            Some(record) => Ok(Cow::Borrowed(record)),
-            None => self.archive.find(id).map(Cow::Owned),
-        }
-    }
-
     fn all<R: Record>(&self, last: R::Id) -> Result<Vec<R>> {
         let mut records = self.archive.all::<R>(last)?;
         records.extend(R::within(&self.state).iter().map(|(id, record)| (*id, record.clone())));
         Ok(records.into_values().collect())
+    }
+}
+
+impl Layered for Snapshot {
+    fn layers(&self) -> Layers<'_> {
+        Layers { touched: None, stored: &self.state, archive: &self.archive }
     }
 }
 

@@ -9,7 +9,7 @@
 //! The ledger knows nothing of who may do what, or of who should get a task.
 //!
 //! ```
-//! use shogun_ledger::{Ledger, NewTask, Report, TaskStatus};
+//! use shogun_ledger::{Ledger, NewTask, Records, Report, TaskStatus};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! let ledger = Ledger::new(folder.path());
@@ -39,6 +39,7 @@ mod intent;
 mod ledger;
 mod order;
 mod plan;
+mod records;
 mod state;
 mod task;
 mod transaction;
@@ -51,6 +52,7 @@ pub use intent::{Action, Intent};
 pub use ledger::{Committed, Ledger, Snapshot};
 pub use order::{Merge, NewOrder, Order, OrderStatus, Priority};
 pub use plan::{MAX_PLAN_TASKS, MAX_TEXT_BYTES, NewTask, Plan};
+pub use records::Records;
 pub use state::Letter;
 pub use task::{Evidence, Report, Review, Step, Task, TaskStatus, Verdict};
 pub use transaction::Transaction;

@@ -48,6 +48,9 @@ pub(crate) struct Commit {
     /// Why each agent gets no work; null brings it back.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub away: BTreeMap<String, Option<String>>,
+    /// The model that routing has moved each agent to; null puts it back on its own.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub models: BTreeMap<String, Option<String>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mail: Vec<Letter>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -76,6 +79,7 @@ pub(crate) struct State {
     pub decisions: BTreeMap<DecisionId, Decision>,
     pub intents: BTreeMap<IntentId, Intent>,
     pub away: BTreeMap<String, String>,
+    pub models: BTreeMap<String, String>,
     pub outbox: Vec<Letter>,
     pub replies: BTreeMap<String, String>,
 }
@@ -93,12 +97,8 @@ impl Fold for State {
         for id in commit.fulfilled {
             self.intents.remove(&id);
         }
-        for (agent, why) in commit.away {
-            match why {
-                Some(why) => self.away.insert(agent, why),
-                None => self.away.remove(&agent),
-            };
-        }
+        patch(&mut self.away, commit.away);
+        patch(&mut self.models, commit.models);
         self.outbox.extend(commit.mail);
         self.outbox.retain(|letter| !commit.delivered.contains(&letter.key));
         self.replies.extend(commit.replies);
@@ -109,6 +109,15 @@ fn upsert<K: Ord + Copy, V>(map: &mut BTreeMap<K, V>, last: &mut K, records: Vec
     for record in records {
         *last = id(&record).max(*last);
         map.insert(id(&record), record);
+    }
+}
+
+fn patch(map: &mut BTreeMap<String, String>, changes: BTreeMap<String, Option<String>>) {
+    for (key, value) in changes {
+        match value {
+            Some(value) => map.insert(key, value),
+            None => map.remove(&key),
+        };
     }
 }
 

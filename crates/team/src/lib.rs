@@ -1,1 +1,46 @@
 //! A Shogun team's home folder, settings and verbs as typed calls.
+//!
+//! A [`Team`] is a [`Home`] with its [`Settings`] and roster. Everything that an agent or the
+//! person can ask of it is a [`Verb`]; the command line, the web app, MCP and the relay all
+//! [`submit`](Team::submit) the same [`Request`]. A verb needs no daemon, socket or git. One that
+//! changes the ledger also unblocks, assigns and writes the mail that follows, in one commit.
+//!
+//! ```
+//! use shogun_team::verbs::tasks::TaskArgs;
+//! use shogun_team::{Caller, Home, Init, Team};
+//!
+//! # let project = tempfile::tempdir()?;
+//! let team = Team::init(Home::within(project.path()), &Init::default())?;
+//! let task = team.call(&Caller::Person, TaskArgs { text: "Fix the footer".into(), ..TaskArgs::default() })?;
+//!
+//! let worker = task.assignee.expect("a worker was free");
+//! assert!(team.mailbox(&worker)?.peek()?[0].content.contains("Fix the footer"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod attachments;
+mod dashboard;
+mod error;
+mod flow;
+mod home;
+mod init;
+mod mail;
+pub mod presence;
+mod request;
+pub mod settings;
+mod team;
+pub mod text;
+pub mod verbs;
+mod waiting;
+
+pub use error::{Error, ErrorKind, Result};
+pub use flow::{Change, Pipeline, kind};
+pub use home::Home;
+pub use init::Init;
+pub use request::{Access, Call, Caller, PERSON, Request, Run, SUPERVISOR};
+pub use settings::Settings;
+pub use shogun_ledger as ledger;
+pub use shogun_mailbox as mailbox;
+pub use shogun_roster as roster;
+pub use team::Team;
+pub use verbs::{Reply, Verb};

@@ -1,7 +1,7 @@
 //! Raising and settling decisions.
 
 use crate::plan::check_text;
-use crate::{Decision, DecisionId, DecisionKind, Error, Event, Id, NewDecision, Result, Transaction};
+use crate::{Decision, DecisionId, DecisionKind, Error, Event, Id, NewDecision, Records, Result, Transaction};
 
 impl Transaction {
     /// Raises a decision, unless one of the same kind and key waits already.

@@ -6,7 +6,6 @@ mod planning;
 mod steering;
 mod work;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
@@ -14,9 +13,10 @@ use jiff::Timestamp;
 use shogun_store::JournalWriter;
 
 use crate::archive::Archive;
+use crate::records::{Layered, Layers};
 use crate::state::{Commit, Record, State};
 use crate::{
-    Action, Committed, Decision, DecisionId, Event, Intent, IntentId, Letter, Order, OrderId, Result, Task,
+    Action, Committed, Event, Intent, IntentId, Letter, Order, OrderId, Result, Task,
     TaskId,
 };
 
@@ -51,36 +51,6 @@ impl Transaction {
     /// The time that the change is stamped with.
     pub fn now(&self) -> Timestamp {
         self.now
-    }
-
-    /// One order, open or not.
-    pub fn order(&self, id: OrderId) -> Result<Cow<'_, Order>> {
-        self.find(id)
-    }
-
-    /// One task, open or not.
-    pub fn task(&self, id: TaskId) -> Result<Cow<'_, Task>> {
-        self.find(id)
-    }
-
-    /// One decision, open or not.
-    pub fn decision(&self, id: DecisionId) -> Result<Cow<'_, Decision>> {
-        self.find(id)
-    }
-
-    /// Orders that have not ended.
-    pub fn open_orders(&self) -> impl Iterator<Item = &Order> {
-        self.live::<Order>().filter(|order| order.status.is_open())
-    }
-
-    /// Tasks that have not ended.
-    pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
-        self.live::<Task>().filter(|task| task.status.is_open())
-    }
-
-    /// Decisions that wait.
-    pub fn open_decisions(&self) -> impl Iterator<Item = &Decision> {
-        self.live::<Decision>().filter(|decision| decision.is_open())
     }
 
     /// Edits an order past the transition rules, as an importer must.
@@ -132,16 +102,25 @@ impl Transaction {
 
     /// Why an agent gets no new work, if it gets none.
     pub fn away(&self, agent: &str) -> Option<&str> {
-        match self.commit.away.get(agent) {
-            Some(why) => why.as_deref(),
-            None => self.writer.state().away.get(agent).map(String::as_str),
-        }
+        patched(&self.writer.state().away, &self.commit.away, agent)
     }
 
     /// Keeps new work from an agent for a reason, or with `None` lets it have work again.
     pub fn set_away(&mut self, agent: &str, why: Option<&str>) {
         if self.away(agent) != why {
             self.commit.away.insert(agent.to_owned(), why.map(str::to_owned));
+        }
+    }
+
+    /// The model that routing has moved an agent to, if it has.
+    pub fn routed_model(&self, agent: &str) -> Option<&str> {
+        patched(&self.writer.state().models, &self.commit.models, agent)
+    }
+
+    /// Notes that an agent is moved to `model`, or with `None` is back on its own.
+    pub fn set_routed_model(&mut self, agent: &str, model: Option<&str>) {
+        if self.routed_model(agent) != model {
+            self.commit.models.insert(agent.to_owned(), model.map(str::to_owned));
         }
     }
 
@@ -174,13 +153,6 @@ impl Transaction {
         Ok(Committed { writer, archive })
     }
 
-    fn find<R: Record>(&self, id: R::Id) -> Result<Cow<'_, R>> {
-        match R::within(&self.touched).get(&id).or_else(|| R::within(self.writer.state()).get(&id)) {
-            Some(record) => Ok(Cow::Borrowed(record)),
-            None => self.archive.find(id).map(Cow::Owned),
-        }
-    }
-
     fn edit<R: Record>(&mut self, id: R::Id) -> Result<&mut R> {
         Ok(match R::within_mut(&mut self.touched).entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -190,12 +162,20 @@ impl Transaction {
             }),
         })
     }
+}
 
-    fn live<'a, R: Record + 'a>(&'a self) -> impl Iterator<Item = &'a R> {
-        let (stored, touched) = (R::within(self.writer.state()), R::within(&self.touched));
-        let known = stored.iter().map(|(id, record)| touched.get(id).unwrap_or(record));
-        known.chain(touched.values().filter(|record| !stored.contains_key(&record.id())))
+impl Layered for Transaction {
+    fn layers(&self) -> Layers<'_> {
+        Layers { touched: Some(&self.touched), stored: self.writer.state(), archive: &self.archive }
     }
+}
+
+fn patched<'a>(
+    stored: &'a BTreeMap<String, String>,
+    changes: &'a BTreeMap<String, Option<String>>,
+    key: &str,
+) -> Option<&'a str> {
+    changes.get(key).map_or(stored.get(key), Option::as_ref).map(String::as_str)
 }
 
 fn changed<R: Record + PartialEq>(touched: BTreeMap<R::Id, R>, state: &State) -> Vec<R> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::plan::check_text;
 use crate::{
-    Error, Event, Merge, NewOrder, Order, OrderId, OrderStatus, Report, Result, TaskId, TaskStatus, Transaction,
+    Error, Event, Merge, NewOrder, Order, OrderId, OrderStatus, Report, Records, Result, TaskId, TaskStatus, Transaction,
 };
 
 impl Transaction {
@@ -92,10 +92,11 @@ impl Transaction {
         Ok(())
     }
 
-    /// Lets a paused order and its tasks go on.
-    pub fn resume_order(&mut self, id: OrderId) -> Result<()> {
+    /// Lets a paused order and its tasks go on, but for those in `still_held`.
+    pub fn resume_order(&mut self, id: OrderId, still_held: &[TaskId]) -> Result<()> {
         reopen(self.expect_order(id, "resumed", |status| status == OrderStatus::Paused)?);
-        self.open_tasks_of(id).into_iter().try_for_each(|task| self.resume_task(task))
+        let tasks = self.open_tasks_of(id).into_iter();
+        tasks.filter(|task| !still_held.contains(task)).try_for_each(|task| self.resume_task(task))
     }
 
     /// Opens a failed or cancelled order again, with those of its tasks that are not done.

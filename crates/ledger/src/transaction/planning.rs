@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::plan::check_plan;
 use crate::{
-    Error, NewTask, OrderId, OrderStatus, Priority, Result, Step, Task, TaskId, TaskStatus, Transaction,
+    Error, NewTask, OrderId, OrderStatus, Priority, Records, Result, Step, Task, TaskId, TaskStatus, Transaction,
 };
 
 const DEFAULT_BLOOM: u8 = 3;

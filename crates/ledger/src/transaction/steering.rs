@@ -2,7 +2,7 @@
 
 use crate::TaskStatus::{self, *};
 use crate::plan::check_text;
-use crate::{Error, Event, Id, OrderStatus, Result, TaskId, Transaction};
+use crate::{Error, Event, Id, OrderStatus, Records, Result, TaskId, Transaction};
 
 impl Transaction {
     /// Adds to what an open order or task asks for.

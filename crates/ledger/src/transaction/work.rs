@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::TaskStatus::{self, *};
 use crate::plan::check_text;
-use crate::{Error, Event, Evidence, Report, Result, Review, Step, Task, TaskId, Transaction, Verdict};
+use crate::{Error, Event, Evidence, Report, Records, Result, Review, Step, Task, TaskId, Transaction, Verdict};
 
 impl Transaction {
     /// The tasks that wait only for an agent, most urgent first; started work goes before new.
@@ -17,7 +17,7 @@ impl Transaction {
     /// Gives a ready task to an agent that has none in hand, which lets go of any that it was reserved for.
     pub fn assign(&mut self, id: TaskId, agent: &str, model: Option<&str>) -> Result<()> {
         self.expect(id, "assigned", |status| status == Pending)?;
-        let held = self.open_tasks().find(|task| task.is_held_by(agent)).map(|task| (task.id, task.status));
+        let held = self.task_held_by(agent).map(|task| (task.id, task.status));
         if let Some((held, status)) = held {
             if status.is_active() {
                 return Err(Error::Illegal { id: held.into(), status: status.as_str(), change: "set aside" });

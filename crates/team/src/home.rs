@@ -1,0 +1,92 @@
+//! Where a team keeps its files.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+
+/// A team's folder: `.shogun/` in the project, unless the owner names another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home {
+    root: PathBuf,
+}
+
+impl Home {
+    /// The usual name of the folder.
+    pub const NAME: &str = ".shogun";
+
+    /// The home at `root`, which should be absolute and need not exist yet.
+    pub fn at(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into() }
+    }
+
+    /// The home of the project in `folder`.
+    pub fn within(folder: &Path) -> Self {
+        Self::at(folder.join(Self::NAME))
+    }
+
+    /// The nearest home at or above `folder`.
+    ///
+    /// # Errors
+    /// There is none.
+    pub fn find(folder: &Path) -> Result<Self> {
+        folder.ancestors().map(Self::within).find(Self::exists).ok_or_else(|| {
+            Error::refused(format!("no team in {} or above it", folder.display()))
+                .with_hint("run `shogun up` or `shogun init` in your project, or name a home with --home")
+        })
+    }
+
+    /// Whether a team has been set up here.
+    pub fn exists(&self) -> bool {
+        self.settings().exists()
+    }
+
+    /// The folder itself.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// A path inside it.
+    pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.root.join(path)
+    }
+
+    /// The owner's settings.
+    pub fn settings(&self) -> PathBuf {
+        self.join("config/settings.yaml")
+    }
+
+    /// The owner's own theme, which need not exist.
+    pub fn theme(&self) -> PathBuf {
+        self.join("config/theme.yaml")
+    }
+
+    /// The ledger's folder.
+    pub fn queue(&self) -> PathBuf {
+        self.join("queue")
+    }
+
+    /// The inboxes' folder.
+    pub fn inboxes(&self) -> PathBuf {
+        self.join("queue/inbox")
+    }
+
+    /// The generated overview.
+    pub fn dashboard(&self) -> PathBuf {
+        self.join("dashboard.md")
+    }
+
+    /// Facts about running processes. All of it may be deleted.
+    pub fn run(&self) -> PathBuf {
+        self.join("run")
+    }
+
+    /// Caches that verbs write, even inside an agent's sandbox.
+    pub fn cache(&self) -> PathBuf {
+        self.join("run/cache")
+    }
+
+    /// The folders that verbs write, and the only ones that an agent's sandbox is opened to.
+    pub fn data_folders(&self) -> Vec<PathBuf> {
+        vec![self.queue(), self.join("memory"), self.join("saytask"), self.cache()]
+    }
+}

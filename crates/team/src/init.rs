@@ -1,0 +1,104 @@
+//! Making a home.
+
+use std::fmt::Write as _;
+use std::fs;
+
+use shogun_roster::Theme;
+
+use crate::settings::{AgentSettings, FORMAT};
+use crate::{Error, Home, Result, Settings, Team};
+
+/// What a new team is to be like.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Init {
+    /// A built-in theme: samurai or thai
+    #[arg(long)]
+    pub theme: Option<String>,
+    /// The team's language: en, ja or th
+    #[arg(long)]
+    pub locale: Option<String>,
+    /// The CLI that the agents run, such as claude or codex
+    #[arg(long)]
+    pub cli: Option<String>,
+    /// The number of workers
+    #[arg(long, value_name = "N")]
+    pub workers: Option<usize>,
+    /// The folder that the team works in, where that is not the one that holds the home.
+    #[arg(skip)]
+    pub project: Option<std::path::PathBuf>,
+}
+
+impl Team {
+    /// Writes a new home and opens it. It needs no tmux, git or agent CLI.
+    ///
+    /// # Errors
+    /// There is a team there already, `init` makes no team that can work, or the folder can't be written.
+    pub fn init(home: Home, init: &Init) -> Result<Self> {
+        let text = settings_text(&Self::draft(home.clone(), init)?)?;
+        Self::create(home, &text)
+    }
+
+    /// The team that [`init`](Self::init) would make, without writing anything.
+    ///
+    /// # Errors
+    /// `init` makes no team that can work.
+    pub fn draft(home: Home, init: &Init) -> Result<Self> {
+        let usual = Settings::default();
+        let theme = Theme::builtin(init.theme.as_ref().unwrap_or(&usual.theme))?;
+        let members = theme.default_members(init.workers).into_iter();
+        let settings = Settings {
+            locale: Some(init.locale.clone().unwrap_or(theme.locale)),
+            theme: theme.name,
+            project: init.project.clone(),
+            cli: init.cli.clone().unwrap_or_else(|| usual.cli.clone()),
+            agents: members.map(|member| AgentSettings::new(member.id, member.role)).collect(),
+            ..usual
+        };
+        Self::with_settings(home, settings)
+    }
+
+    /// Writes a new home whose settings file is `settings`, and opens it.
+    ///
+    /// # Errors
+    /// As for [`init`](Self::init).
+    pub fn create(home: Home, settings: &str) -> Result<Self> {
+        if home.exists() {
+            return Err(Error::refused(format!("there is a team in {} already", home.root().display()))
+                .with_hint(format!("change it in {}", home.settings().display())));
+        }
+        Self::with_settings(home.clone(), shogun_store::from_yaml(settings, &home.settings())?)?;
+        for folder in home.data_folders().into_iter().chain([home.inboxes(), home.join("config")]) {
+            fs::create_dir_all(&folder).map_err(Error::at("create", &folder))?;
+        }
+        #[cfg(unix)]
+        fs::set_permissions(home.root(), std::os::unix::fs::PermissionsExt::from_mode(0o700))
+            .map_err(Error::at("make private", home.root()))?;
+        // Settings hold the phone topic, which is a password, so nothing here is for git.
+        shogun_store::replace(&home.join(".gitignore"), b"*\n")?;
+        // Last, because the settings are what makes the folder a home.
+        shogun_store::replace(&home.settings(), settings.as_bytes())?;
+        let team = Self::open(home)?;
+        team.refresh_dashboard()?;
+        Ok(team)
+    }
+}
+
+fn settings_text(team: &Team) -> Result<String> {
+    let settings = team.settings();
+    let head = serde_json::json!({
+        "format": FORMAT,
+        "theme": settings.theme,
+        "locale": settings.locale,
+        "cli": settings.cli,
+    });
+    let mut text = shogun_store::to_yaml(&head)?;
+    if let Some(project) = &settings.project {
+        text += &shogun_store::to_yaml(&serde_json::json!({ "project": project }))?;
+    }
+    text += "\n# An agent may also have its own `cli`, `model`, `thinking` and `effort`.\nagents:\n";
+    for agent in team.roster().agents() {
+        let _ = writeln!(text, "  - id: {}\n    role: {}", agent.id, agent.role);
+    }
+    text += "\n# Commands that must pass on the merged tree before work counts as done.\n# checks:\n#   - make test\n";
+    Ok(text)
+}

@@ -1,0 +1,81 @@
+//! The team's inboxes.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use shogun_ledger::{Letter, Records, TaskStatus};
+use shogun_mailbox::{Draft, Mailbox, Message};
+use shogun_store::Lock;
+
+use crate::{PERSON, Result, Team, kind};
+
+const READER_TIMEOUT: Duration = Duration::from_secs(10);
+
+impl Team {
+    /// The inbox of an agent, or of the person.
+    ///
+    /// # Errors
+    /// Nobody has that name; no inbox is made.
+    pub fn mailbox(&self, name: &str) -> Result<Mailbox> {
+        let name = if name == PERSON { name } else { self.roster().get(name)?.id.as_str() };
+        let home = self.home();
+        let mailbox = Mailbox::open(&home.inboxes(), name)?;
+        Ok(mailbox.archive_in(home.queue().join("archive/mail")).cache_in(home.cache().join("mail")))
+    }
+
+    /// Shows unread mail to `hand_over`, and marks it read only once that has succeeded.
+    ///
+    /// `hand_over` may leave in the list just the messages that it took. Readers of one inbox take
+    /// turns, so none gets what another got, and senders never wait for them.
+    ///
+    /// # Errors
+    /// The inbox can't be read or written, or `hand_over` failed and the mail stays unread.
+    pub fn take_mail(
+        &self,
+        name: &str,
+        hand_over: impl FnOnce(&mut Vec<Message>) -> Result<()>,
+    ) -> Result<Vec<Message>> {
+        let mailbox = self.mailbox(name)?;
+        let _turn = Lock::acquire(&self.home().cache().join(format!("{name}.reader")), READER_TIMEOUT)?;
+        let mut messages = mailbox.peek()?;
+        hand_over(&mut messages)?;
+        if !messages.is_empty() {
+            mailbox.mark_read(&messages.iter().map(|message| message.id.clone()).collect::<Vec<_>>())?;
+        }
+        if messages.iter().any(|message| matches!(message.kind.as_str(), kind::TASK_ASSIGNED | kind::TASK_REWORK)) {
+            // The mail has been handed over; a status that lags is no reason to say otherwise.
+            let _ = self.note_started(name);
+        }
+        Ok(messages)
+    }
+
+    fn note_started(&self, agent: &str) -> Result<()> {
+        let mut change = self.begin(agent)?;
+        if let Some(id) = change.task_held_by(agent).filter(|task| task.status == TaskStatus::Assigned).map(|task| task.id) {
+            change.start(id)?;
+        }
+        change.commit()
+    }
+
+    /// Puts letters in inboxes and returns the keys of those that are dealt with.
+    ///
+    /// An inbox that fails keeps its letters in the ledger, in order, and holds up no other.
+    pub(crate) fn deliver(&self, letters: &[Letter]) -> Vec<String> {
+        let mut failed = HashSet::new();
+        let mut delivered = Vec::new();
+        for letter in letters {
+            // Mail for an agent that has left goes to the person rather than nowhere.
+            let to = if self.roster().find(&letter.to).is_some() { letter.to.as_str() } else { PERSON };
+            let from = if letter.from == to { crate::SUPERVISOR } else { &letter.from };
+            let send = || -> Result<_> {
+                Ok(self.mailbox(to)?.send(Draft::new(from, &letter.content).kind(&letter.kind).key(&letter.key))?)
+            };
+            if !failed.contains(to) && send().is_ok() {
+                delivered.push(letter.key.clone());
+            } else {
+                failed.insert(to);
+            }
+        }
+        delivered
+    }
+}

@@ -1,0 +1,170 @@
+//! Who asks for what, and whether they may.
+
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use shogun_roster::{Agent, Capability};
+
+use crate::{Change, Error, ErrorKind, Reply, Result, Team, Verb};
+
+/// The name that the person has in mail and in the ledger. No agent may take it.
+pub const PERSON: &str = "person";
+/// The name under which Shogun itself writes. No agent may take it.
+pub const SUPERVISOR: &str = "supervisor";
+
+/// A verb with all that is needed to run it in another process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// Who asks.
+    pub caller: Caller,
+    /// With a key, a repeat of this request changes nothing and gets the first reply.
+    pub key: Option<String>,
+    /// The attempt of the task that a report is about; a stale one is refused.
+    pub attempt: Option<u32>,
+    /// The folder that relative paths start from; the project if none.
+    pub cwd: Option<PathBuf>,
+    /// What is asked.
+    pub verb: Verb,
+}
+
+impl Request {
+    /// A request with no key, attempt or folder.
+    pub fn new(caller: Caller, verb: impl Into<Verb>) -> Self {
+        Self { caller, key: None, attempt: None, cwd: None, verb: verb.into() }
+    }
+}
+
+/// Who makes a request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Caller {
+    /// The owner, who may do anything.
+    Person,
+    /// An agent, which has only its role's capabilities.
+    Agent(String),
+}
+
+/// Who may use a verb, beside the person.
+#[derive(Clone, Copy, Debug)]
+pub enum Access {
+    /// Every agent.
+    Anyone,
+    /// Agents with at least one of these capabilities.
+    Any(&'static [Capability]),
+    /// No agent.
+    Person,
+}
+
+impl Access {
+    /// Whether `agent` may.
+    pub fn allows(self, agent: &Agent) -> bool {
+        match self {
+            Self::Anyone => true,
+            Self::Any(capabilities) => capabilities.iter().any(|&capability| agent.can(capability)),
+            Self::Person => false,
+        }
+    }
+}
+
+/// A verb's arguments, and what it does with them.
+pub trait Run {
+    /// What it returns, and prints with `--json`.
+    type Output: Serialize + DeserializeOwned;
+    /// Who may use it.
+    const ACCESS: Access;
+
+    /// Does it, for a caller whose access has been checked.
+    ///
+    /// # Errors
+    /// The verb's own refusals and failures.
+    fn run(self, call: &Call<'_>) -> Result<Self::Output>;
+
+    /// The argument that `-` may stand for on a command line.
+    fn text(&mut self) -> Option<&mut String> {
+        None
+    }
+}
+
+/// A request on its way through a verb.
+pub struct Call<'a> {
+    /// The team that is asked.
+    pub team: &'a Team,
+    /// The agent that asks; none for the person.
+    pub agent: Option<&'a Agent>,
+    /// See [`Request::key`]. Callers and verbs do not share keys.
+    pub key: Option<String>,
+    /// See [`Request::attempt`].
+    pub attempt: Option<u32>,
+    /// See [`Request::cwd`].
+    pub cwd: Option<PathBuf>,
+}
+
+impl<'a> Call<'a> {
+    /// The caller's name in mail and in the ledger.
+    pub fn name(&self) -> &'a str {
+        self.agent.map_or(PERSON, |agent| agent.id.as_str())
+    }
+
+    /// Refuses a caller that `access` does not cover, and tells it the right route.
+    ///
+    /// # Errors
+    /// That refusal.
+    pub fn require(&self, access: Access) -> Result<()> {
+        match (self.agent.filter(|agent| !access.allows(agent)), access) {
+            (None, _) => Ok(()),
+            (Some(agent), Access::Any([first, ..])) => Ok(self.team.roster().require(agent, *first)?),
+            (Some(agent), _) => Err(Error::refused(format!("only the person may do that, and you are `{}`", agent.id))
+                .with_hint("if it is needed, say so with `shogun ask`")),
+        }
+    }
+
+    /// Starts the verb's one change to the ledger.
+    ///
+    /// # Errors
+    /// The ledger can't be locked or read, or [`ErrorKind::Repeated`]; pass that on.
+    pub fn begin(&self) -> Result<Change<'a>> {
+        self.team.begin(self.name())?.keyed(self.key.clone())
+    }
+
+    pub(crate) fn run<V: Run>(&self, verb: V) -> Result<V::Output> {
+        self.require(V::ACCESS)?;
+        match verb.run(self) {
+            Err(Error { kind: ErrorKind::Repeated, message, .. }) => Ok(serde_json::from_str(&message)?),
+            outcome => outcome,
+        }
+    }
+}
+
+impl Team {
+    /// Runs any verb.
+    ///
+    /// # Errors
+    /// The caller is unknown or may not use the verb, or the verb refuses or fails.
+    pub fn submit(&self, request: Request) -> Result<Reply> {
+        let Request { caller, key, attempt, cwd, verb } = request;
+        let call = self.as_caller(&caller)?;
+        let key = key.map(|key| format!("{}/{}/{key}", call.name(), verb.name()));
+        verb.dispatch(&Call { key, attempt, cwd, ..call })
+    }
+
+    /// Runs one verb, with a typed reply.
+    ///
+    /// # Errors
+    /// As for [`submit`](Self::submit).
+    pub fn call<V: Run>(&self, caller: &Caller, verb: V) -> Result<V::Output> {
+        self.as_caller(caller)?.run(verb)
+    }
+
+    /// A call by `caller`, with no key, attempt or folder.
+    ///
+    /// # Errors
+    /// The caller is not in the roster.
+    pub fn as_caller(&self, caller: &Caller) -> Result<Call<'_>> {
+        let agent = match caller {
+            Caller::Person => None,
+            Caller::Agent(name) => Some(self.roster().get(name)?),
+        };
+        Ok(Call { team: self, agent, key: None, attempt: None, cwd: None })
+    }
+}

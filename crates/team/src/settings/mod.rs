@@ -1,0 +1,138 @@
+//! The owner's choices, as `config/settings.yaml` holds them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use shogun_cli_adapters::Catalog;
+use shogun_roster::AgentId;
+use shogun_store::lenient_bool;
+
+/// The version of the home's layout and files that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// A team's settings. Every key may be left out.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The version of this home's layout and files.
+    pub format: u32,
+    /// A built-in theme. `config/theme.yaml` takes its place if it exists.
+    pub theme: String,
+    /// The language of personas, status words, the dashboard and notifications; the theme's own if unset.
+    pub locale: Option<String>,
+    /// The folder that the team works in, from the folder that holds the home; that folder if unset.
+    pub project: Option<PathBuf>,
+    /// The CLI of every agent that names none.
+    pub cli: String,
+    /// The team; the theme's usual one if empty.
+    pub agents: Vec<AgentSettings>,
+    /// Further CLIs, and changes to the built-in ones.
+    pub clis: Catalog,
+    /// Shell commands that must pass before work counts as done.
+    pub checks: Vec<String>,
+    /// Whether reported work is reviewed.
+    pub review: ReviewMode,
+    /// How often a task may be sent back before it fails and the manager decides.
+    pub max_rounds: u32,
+    /// Whether a manager's plan waits for the person's yes.
+    #[serde(deserialize_with = "lenient_bool")]
+    pub plan_approval: bool,
+    /// Whether each agent of a git project works in a worktree of its own.
+    #[serde(deserialize_with = "lenient_bool")]
+    pub worktrees: bool,
+    /// How freely agents may act.
+    pub permissions: Permissions,
+    /// Beginnings of commands that every agent may run unasked.
+    pub allow: Vec<String>,
+    /// Whether agents' commands may use the network.
+    #[serde(deserialize_with = "lenient_bool")]
+    pub network: bool,
+    /// How readily Shogun types into a pane, from 1 (most) to 3 (least).
+    #[schemars(range(min = 1, max = 3))]
+    pub asw_phase: u8,
+    //ROUTING
+    /// Anything else that you want to keep here. Shogun does not read it.
+    pub extra: BTreeMap<String, serde_json::Value>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            theme: "samurai".into(),
+            locale: None,
+            project: None,
+            cli: "claude".into(),
+            agents: Vec::new(),
+            clis: Catalog::default(),
+            checks: Vec::new(),
+            review: ReviewMode::default(),
+            max_rounds: 3,
+            plan_approval: false,
+            worktrees: true,
+            permissions: Permissions::default(),
+            allow: Vec::new(),
+            network: false,
+            asw_phase: 2,
+            //ROUTINGDEFAULT
+            extra: BTreeMap::new(),
+        }
+    }
+}
+
+/// One agent of the team.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AgentSettings {
+    /// Its name.
+    pub id: AgentId,
+    /// One of the theme's roles; if unset, the role that its id begins with.
+    pub role: Option<String>,
+    /// Its superior, where the theme's roles leave a choice.
+    pub reports_to: Option<AgentId>,
+    /// Its CLI; the team's if unset.
+    pub cli: Option<String>,
+    /// Its model; the usual one for its role and CLI if unset.
+    pub model: Option<String>,
+    /// Whether its model thinks before it answers; on if unset.
+    #[serde(default = "on", deserialize_with = "lenient_bool")]
+    pub thinking: bool,
+    /// How hard its model thinks, in its CLI's own words, such as `high`.
+    pub effort: Option<String>,
+}
+
+impl AgentSettings {
+    /// An agent with nothing set but its name and role.
+    pub fn new(id: AgentId, role: String) -> Self {
+        Self { id, role: Some(role), reports_to: None, cli: None, model: None, thinking: true, effort: None }
+    }
+}
+
+fn on() -> bool {
+    true
+}
+
+/// Whether reported work is reviewed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ReviewMode {
+    /// Every task that somebody other than its author can review.
+    #[default]
+    All,
+    /// None; tasks go on, marked as unreviewed.
+    #[serde(alias = "off")]
+    None,
+}
+
+/// How freely agents may act.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Permissions {
+    /// Each CLI's own mode for unattended work, with `shogun`, `checks` and `allow` approved.
+    #[default]
+    Default,
+    /// No sandbox and no questions.
+    Bypass,
+}

@@ -1,0 +1,47 @@
+//! Showing other people's text so that it stays text.
+
+use std::borrow::Cow;
+
+/// `text` with each control character but line ends and tabs made visible, so that it can't steer a terminal.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let picture = |c: char| char::from_u32(0x2400 + u32::from(c)).filter(|_| c < ' ').unwrap_or('\u{fffd}');
+    text.replace("\r\n", "\n").chars().map(|c| if is_unsafe(c) { picture(c) } else { c }).collect::<String>().into()
+}
+
+/// The start of `text` as one plain line of at most `chars` characters.
+pub fn one_line(text: &str, chars: usize) -> String {
+    let mut spaced = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let mut line: String = spaced.by_ref().take(chars).collect();
+    if spaced.next().is_some() {
+        line.pop();
+        line.push('…');
+    }
+    plain(&line).into_owned()
+}
+
+/// `line` as Markdown that shows those very characters.
+pub fn markdown(line: &str) -> String {
+    let mut escaped = String::with_capacity(line.len());
+    for c in line.chars() {
+        if "\\`*_[]<>|~&".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// The next step after `name` was not found among `known`.
+pub fn suggest(name: &str, known: &[impl AsRef<str>]) -> String {
+    let name = one_line(name, 100).to_lowercase();
+    let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
+    let distances = known.iter().map(|known| (strsim::damerau_levenshtein(&name, known), known));
+    match distances.filter(|(distance, known)| *distance <= known.len().div_ceil(3)).min() {
+        Some((_, near)) => format!("did you mean `{near}`?"),
+        None => format!("use one of {}", known.join(", ")),
+    }
+}
