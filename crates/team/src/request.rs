@@ -57,6 +57,12 @@ pub enum Access {
 }
 
 impl Access {
+    /// What an agent is told when it tries something that is the person's alone.
+    pub fn refuse_agent(name: &str) -> Error {
+        Error::refused(format!("only the person may do that, and you are `{name}`"))
+            .with_hint("if it is needed, say so with `shogun ask`")
+    }
+
     /// Whether `agent` may.
     pub fn allows(self, agent: &Agent) -> bool {
         match self {
@@ -114,8 +120,7 @@ impl<'a> Call<'a> {
         match (self.agent.filter(|agent| !access.allows(agent)), access) {
             (None, _) => Ok(()),
             (Some(agent), Access::Any([first, ..])) => Ok(self.team.roster().require(agent, *first)?),
-            (Some(agent), _) => Err(Error::refused(format!("only the person may do that, and you are `{}`", agent.id))
-                .with_hint("if it is needed, say so with `shogun ask`")),
+            (Some(agent), _) => Err(Access::refuse_agent(agent.id.as_str())),
         }
     }
 

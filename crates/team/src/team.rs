@@ -1,9 +1,11 @@
 //! Opening a home.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
+use shogun_bloom_router::{Catalogue, ModelSources};
 use shogun_ledger::{Ledger, Snapshot};
 use shogun_roster::{Agent, Member, Roster, Theme, Words};
 
@@ -23,6 +25,8 @@ pub struct Team {
 struct Setup {
     settings: Settings,
     roster: Roster,
+    /// The model that each agent starts on, where its CLI is not left to choose.
+    models: BTreeMap<String, String>,
 }
 
 impl Team {
@@ -109,7 +113,7 @@ impl Team {
 
     /// The model that settings give an agent; none leaves the choice to its CLI.
     pub fn model_of(&self, agent: &Agent) -> Option<&str> {
-        self.settings_of(agent).model.as_deref()
+        self.setup.models.get(agent.id.as_str()).map(String::as_str)
     }
 
     /// Its ledger. Change it through [`begin`](Self::begin), which also assigns and mails.
@@ -163,7 +167,13 @@ impl Setup {
             Ok(Member { id: agent.id.clone(), role, reports_to: agent.reports_to.clone() })
         });
         let roster = Roster::new(theme, members.collect::<Result<Vec<_>>>()?)?;
-        Ok(Self { settings, roster })
+        let models = roster.agents().iter().zip(&settings.agents).filter_map(|(agent, own)| {
+            let tier = agent.model_tier.map(|tier| tier.as_str());
+            let sources = ModelSources { agent: own.model.as_deref(), tier, ..ModelSources::default() };
+            let resolved = sources.resolve(own.cli.as_ref().unwrap_or(&settings.cli), &BTreeMap::new(), Catalogue::builtin());
+            Some((agent.id.to_string(), resolved.model?))
+        });
+        Ok(Self { models: models.collect(), settings, roster })
     }
 }
 

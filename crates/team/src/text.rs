@@ -45,3 +45,12 @@ pub fn suggest(name: &str, known: &[impl AsRef<str>]) -> String {
         None => format!("use one of {}", known.join(", ")),
     }
 }
+
+/// Mail as its reader sees it: a line that says whose it is, then its text.
+pub fn mail(messages: &[shogun_mailbox::Message]) -> String {
+    let shown = messages.iter().map(|message| {
+        let repeat = if message.repeat { ", repeated: you may have dealt with it" } else { "" };
+        format!("── {} from {}{repeat} ──\n{}\n", one_line(&message.kind, 60), one_line(&message.from, 80), message.content)
+    });
+    shown.collect::<Vec<_>>().join("\n")
+}

@@ -16,7 +16,7 @@ impl Team {
     pub fn wait_for(&self, id: Id, timeout: Option<Duration>, mut progress: impl FnMut(&Snapshot)) -> Result<Subject> {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         // Watch before the first read, or a change between the two would wake nobody.
-        let watcher = Watcher::new([self.home().queue()])?;
+        let watcher = Watcher::new(&[self.home().queue()])?;
         loop {
             let snapshot = self.snapshot()?;
             let subject = Subject::find(&snapshot, id)?;

@@ -82,32 +82,21 @@ impl<'a> Change<'a> {
     }
 
     fn pick(&self, task: &Task, loads: &Loads<'_>) -> Result<Option<Pick<'a>>> {
-        let roster = self.team.roster();
+        let (roster, policy) = (self.team.roster(), self.team.settings().policy());
+        let job = Job { bloom: Bloom::new(task.bloom).map_err(|error| Error::failed(&error))?, rejections: task.rounds };
         let takers = || roster.agents().iter().filter(|agent| agent.takes_tasks());
+        if let Some(named) = &task.assignee {
+            let agent = takers().find(|agent| agent.id == named.as_str() && loads[named.as_str()] < Load::Taken);
+            return Ok(agent.map(|agent| (agent, policy.switch_for(&job, &self.candidate(agent, true)))));
+        }
         let manager = roster.find(&task.manager);
-        let mut pool: Vec<_> = match &task.assignee {
-            Some(named) => {
-                let agent = takers().find(|agent| agent.id == named.as_str());
-                return Ok(agent.filter(|agent| loads[agent.id.as_str()] < Load::Taken).map(|agent| (agent, None)));
-            }
-            None => takers().filter(|agent| manager.is_some_and(|boss| boss == *agent || roster.is_under(agent, boss))).collect(),
-        };
+        let in_branch = |agent: &&Agent| manager.is_some_and(|boss| boss == *agent || roster.is_under(agent, boss));
+        let mut pool: Vec<_> = takers().filter(in_branch).collect();
         if pool.is_empty() {
             pool.extend(takers());
         }
-        let job = Job { bloom: Bloom::new(task.bloom).map_err(|error| Error::failed(&error))?, rejections: task.rounds };
-        let policy = self.team.settings().policy();
         for most in [Load::Free, Load::Reserved] {
-            let candidates: Vec<_> = pool
-                .iter()
-                .map(|agent| Candidate {
-                    id: agent.id.to_string(),
-                    model: self.current_model(agent),
-                    works: agent.can(Capability::Work),
-                    analyses: agent.can(Capability::Analyse),
-                    free: loads[agent.id.as_str()] <= most,
-                })
-                .collect();
+            let candidates: Vec<_> = pool.iter().map(|agent| self.candidate(agent, loads[agent.id.as_str()] <= most)).collect();
             if let Some(choice) = policy.assign(&job, &candidates) {
                 return Ok(Some((roster.get(&choice.agent)?, choice.switch_to)));
             }
@@ -115,8 +104,16 @@ impl<'a> Change<'a> {
         Ok(None)
     }
 
-    fn current_model(&self, agent: &Agent) -> Option<String> {
-        self.routed_model(agent.id.as_str()).or(self.team.model_of(agent)).map(str::to_owned)
+    fn candidate<'b>(&'b self, agent: &'b Agent, free: bool) -> Candidate<'b> {
+        let id = agent.id.as_str();
+        Candidate {
+            id,
+            cli: Some(self.team.cli_of(agent)),
+            model: self.routed_model(id).or(self.team.model_of(agent)),
+            works: agent.can(Capability::Work),
+            analyses: agent.can(Capability::Analyse),
+            free,
+        }
     }
 
     fn hand_over(&mut self, id: TaskId, agent: &Agent, switch_to: Option<String>) -> Result<()> {
@@ -125,7 +122,7 @@ impl<'a> Change<'a> {
             self.set_routed_model(name, switch_to.as_deref());
             self.intend(name, Action::Switch { cli: None, model: switch_to, thinking: None, keep: false });
         }
-        let model = self.current_model(agent);
+        let model = self.candidate(agent, true).model.map(str::to_owned);
         Ok(self.assign(id, name, model.as_deref())?)
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use shogun_bloom_router::{Levels, Mode, Ordered, Policy, Tier};
 use shogun_cli_adapters::Catalog;
 use shogun_roster::AgentId;
 use shogun_store::lenient_bool;
@@ -52,7 +53,15 @@ pub struct Settings {
     /// How readily Shogun types into a pane, from 1 (most) to 3 (least).
     #[schemars(range(min = 1, max = 3))]
     pub asw_phase: u8,
-    //ROUTING
+    /// How far each model can be trusted. Setting this turns model routing on.
+    pub capability_tiers: Ordered<String, Tier>,
+    /// The cost groups that are paid for; all of them if unset.
+    pub available_cost_groups: Option<Vec<String>>,
+    /// For a level (`L3`) or a range (`L1-L2`), the models to try first, in order.
+    pub bloom_model_preference: Ordered<Levels, Vec<String>>,
+    /// `auto` switches agents to the model that a task needs, `manual` only chooses among the
+    /// models that they are on, and `off` ignores the tiers.
+    pub bloom_routing: Mode,
     /// Anything else that you want to keep here. Shogun does not read it.
     pub extra: BTreeMap<String, serde_json::Value>,
 }
@@ -76,8 +85,23 @@ impl Default for Settings {
             allow: Vec::new(),
             network: false,
             asw_phase: 2,
-            //ROUTINGDEFAULT
+            capability_tiers: Ordered::default(),
+            available_cost_groups: None,
+            bloom_model_preference: Ordered::default(),
+            bloom_routing: Mode::default(),
             extra: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// The keys that steer routing.
+    pub fn policy(&self) -> Policy {
+        Policy {
+            capability_tiers: self.capability_tiers.clone(),
+            available_cost_groups: self.available_cost_groups.clone(),
+            bloom_model_preference: self.bloom_model_preference.clone(),
+            bloom_routing: self.bloom_routing,
         }
     }
 }

@@ -1,0 +1,48 @@
+//! The command line's top level.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use shogun_team::{Init, Verb};
+
+/// Command a team of coding agents in tmux.
+#[derive(Debug, Parser)]
+#[command(name = "shogun", version, about = "Command a team of coding agents in tmux", long_about = None)]
+#[command(after_help = "New here? `shogun demo` needs no account, and `shogun up` starts a team in your project.")]
+pub struct Cli {
+    #[command(flatten)]
+    pub globals: Globals,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Globals {
+    /// Print one JSON value and nothing else
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The team's folder [default: $SHOGUN_HOME, or the nearest .shogun]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// Act as this agent
+    #[arg(long = "as", global = true, value_name = "AGENT")]
+    pub as_agent: Option<String>,
+    /// Make a repeat of this command change nothing
+    #[arg(long, global = true)]
+    pub key: Option<String>,
+    /// Refuse a report unless the task is on this attempt
+    #[arg(long, global = true, value_name = "N", hide = true)]
+    pub attempt: Option<u32>,
+}
+
+// Deferred, so that a short command builds no parser but its own.
+#[derive(Debug, Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Write a team's home folder in this project
+    Init(Init),
+
+    #[command(flatten)]
+    Verb(Verb),
+}

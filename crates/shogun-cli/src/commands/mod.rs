@@ -1,0 +1,21 @@
+//! One module for each command that is more than a verb of the team.
+
+pub mod init;
+pub mod verb;
+pub mod wait;
+
+use std::process::ExitCode;
+
+use shogun_team::Result;
+
+use crate::args::Command;
+use crate::context::Context;
+
+pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
+    match command {
+        Command::Init(args) => init::run(args, context)?,
+
+        Command::Verb(verb) => return verb::run(verb, context),
+    }
+    Ok(ExitCode::SUCCESS)
+}

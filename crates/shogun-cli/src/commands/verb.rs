@@ -1,0 +1,55 @@
+//! Any verb of the team: submit it, and print the reply.
+
+use std::io::Read;
+use std::path::Path;
+use std::process::ExitCode;
+
+use shogun_team::verbs::orders::OrderArgs;
+use shogun_team::verbs::timeout;
+use shogun_team::{Error, Reply, Result, Verb};
+
+use super::wait;
+use crate::context::Context;
+use crate::output::note;
+use crate::show;
+
+/// Above the limit of every text and of a plan, so that theirs is the error that people see.
+const MAX_STDIN_BYTES: u64 = 16 << 20;
+
+pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
+    let team = context.team()?;
+    if let Some(text) = verb.text().filter(|text| *text == "-") {
+        *text = read_stdin()?;
+    }
+    let out = &context.out;
+    match verb {
+        // Printing comes first, so that mail which could not be shown stays unread.
+        Verb::Inbox(args) => {
+            args.run_showing(&team.as_caller(&context.caller()?)?, |mail| out.print(mail, || Ok(show::mail(mail))))?;
+        }
+        Verb::Wait(args) => {
+            team.as_caller(&context.caller()?)?;
+            return wait::run(&team, args.id, timeout(args.timeout)?, context);
+        }
+        Verb::Order(args) if args.wait => {
+            let timeout = timeout(args.timeout)?;
+            if let Reply::Order(order) = team.submit(context.request(OrderArgs { wait: false, ..args })?)? {
+                note(&format!("Order {} went to {}.", order.id, order.manager));
+                return wait::run(&team, order.id.into(), timeout, context);
+            }
+        }
+        verb => show::reply(&team, &team.submit(context.request(verb)?)?, out)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn read_stdin() -> Result<String> {
+    let origin = Path::new("standard input");
+    let mut bytes = Vec::new();
+    std::io::stdin().take(MAX_STDIN_BYTES + 1).read_to_end(&mut bytes).map_err(Error::at("read", origin))?;
+    if bytes.len() as u64 > MAX_STDIN_BYTES {
+        return Err(Error::refused(format!("standard input is over {} MB", MAX_STDIN_BYTES >> 20))
+            .with_hint("put the bulk in a file, and name or attach that"));
+    }
+    Ok(shogun_store::decode_text(&bytes, origin)?.into_owned())
+}

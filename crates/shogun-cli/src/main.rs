@@ -1,0 +1,5 @@
+//! The `shogun` command.
+
+fn main() -> std::process::ExitCode {
+    shogun_cli::main()
+}

@@ -1,0 +1,54 @@
+//! Replies as people and models read them.
+
+mod lists;
+mod records;
+mod table;
+
+use shogun_team::mailbox::Message;
+use shogun_team::text::plain;
+use shogun_team::{Reply, Result, Team};
+
+pub use records::{ending, task_line};
+
+use crate::output::Output;
+
+/// Prints a verb's reply.
+pub fn reply(team: &Team, reply: &Reply, out: &Output) -> Result<()> {
+    if out.json { out.line(&reply.to_json()?) } else { out.line(&plain(&text(team, reply)?)) }
+}
+
+fn text(team: &Team, reply: &Reply) -> Result<String> {
+    Ok(match reply {
+        Reply::Order(order) => format!("Order {} went to {}.", order.id, order.manager),
+        Reply::Status(status) => lists::status(team.words()?, status),
+        Reply::Wait(subject) => ending(team, subject)?,
+        Reply::Result(outcome) => records::outcome(team.words()?, outcome),
+        Reply::Orders(orders) => lists::orders(team.words()?, orders),
+        Reply::Tasks(tasks) | Reply::Plan(tasks) => lists::tasks(team.words()?, tasks),
+        Reply::Show(subject) => records::in_full(team, subject)?,
+        Reply::Dashboard(page) => page.text.clone(),
+
+        Reply::Decisions(decisions) => lists::decisions(team.words()?, decisions),
+        Reply::Answer(decision) => format!("{} is answered.", decision.id),
+        Reply::Ask(made) | Reply::Propose(made) => format!("Asked as {}. End your turn; the answer comes by mail.", made.id),
+        Reply::Pass(decision) => format!("{} now waits for the person.", decision.id),
+
+        Reply::Amend(subject)
+        | Reply::Pause(subject)
+        | Reply::Resume(subject)
+        | Reply::Cancel(subject)
+        | Reply::Retry(subject)
+        | Reply::Done(subject)
+        | Reply::Fail(subject) => records::subject_line(team.words()?, subject),
+        Reply::Task(task) | Reply::Review(task) | Reply::Reassign(task) => task_line(team.words()?, task),
+        Reply::Brief(brief) => brief.text.clone(),
+
+        Reply::Send(made) => made.id.clone(),
+        Reply::Broadcast(readers) => format!("Sent to {}.", readers.join(", ")),
+        Reply::Inbox(messages) => mail(messages),
+    })
+}
+
+pub fn mail(messages: &[Message]) -> String {
+    if messages.is_empty() { "No unread mail.".into() } else { shogun_team::text::mail(messages) }
+}
