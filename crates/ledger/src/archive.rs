@@ -24,13 +24,20 @@ pub(crate) struct Archive {
 
 impl Archive {
     pub fn of(ledger: &Ledger) -> Self {
-        Self { folder: ledger.folder.join("archive"), cache: ledger.cache.clone(), opened: RefCell::default() }
+        Self {
+            folder: ledger.folder.join("archive"),
+            cache: ledger.cache.clone(),
+            opened: RefCell::default(),
+        }
     }
 
     pub fn find<R: Record>(&self, id: R::Id) -> Result<R> {
         let file = self.open(file_of::<R>(R::number(id)))?;
         let found = R::within(&file).get(&id).cloned();
-        found.ok_or_else(|| Error::NotFound { kind: R::KIND, id: id.to_string() })
+        found.ok_or_else(|| Error::NotFound {
+            kind: R::KIND,
+            id: id.to_string(),
+        })
     }
 
     /// Every archived record of one kind, up to the id `last`.
@@ -62,7 +69,11 @@ impl Archive {
         sort::<Task>(state, &mut files, &mut rest);
         sort::<Decision>(state, &mut files, &mut rest);
         for (key, reply) in &state.replies {
-            files.entry(reply_file(key)).or_default().replies.insert(key.clone(), reply.clone());
+            files
+                .entry(reply_file(key))
+                .or_default()
+                .replies
+                .insert(key.clone(), reply.clone());
         }
         for (name, commit) in files {
             self.journal(&name).lock(LOCK_TIMEOUT)?.append(commit)?;
@@ -87,7 +98,9 @@ impl Archive {
 fn sort<R: Record>(state: &State, files: &mut BTreeMap<String, Commit>, rest: &mut Commit) {
     for record in R::within(state).values() {
         let commit = match record.is_finished() {
-            true => files.entry(file_of::<R>(R::number(record.id()))).or_default(),
+            true => files
+                .entry(file_of::<R>(R::number(record.id())))
+                .or_default(),
             false => &mut *rest,
         };
         R::list(commit).push(record.clone());
@@ -95,7 +108,9 @@ fn sort<R: Record>(state: &State, files: &mut BTreeMap<String, Commit>, rest: &m
 }
 
 fn as_changes(map: &BTreeMap<String, String>) -> BTreeMap<String, Option<String>> {
-    map.iter().map(|(key, value)| (key.clone(), Some(value.clone()))).collect()
+    map.iter()
+        .map(|(key, value)| (key.clone(), Some(value.clone())))
+        .collect()
 }
 
 fn file_of<R: Record>(number: u64) -> String {
@@ -103,5 +118,8 @@ fn file_of<R: Record>(number: u64) -> String {
 }
 
 fn reply_file(key: &str) -> String {
-    format!("replies-{:02}", xxhash_rust::xxh3::xxh3_64(key.as_bytes()) % REPLY_FILES)
+    format!(
+        "replies-{:02}",
+        xxhash_rust::xxh3::xxh3_64(key.as_bytes()) % REPLY_FILES
+    )
 }

@@ -12,15 +12,26 @@ pub enum Error {
     #[error(transparent)]
     Store(#[from] shogun_store::Error),
     #[error("`{text}` is not the id of {expected}")]
-    NotAnId { text: String, expected: &'static str },
+    NotAnId {
+        text: String,
+        expected: &'static str,
+    },
     #[error("there is no {kind} `{id}`")]
     NotFound { kind: &'static str, id: String },
     #[error("`{id}` is {status}, so it can't be {change}")]
-    Illegal { id: Id, status: &'static str, change: &'static str },
+    Illegal {
+        id: Id,
+        status: &'static str,
+        change: &'static str,
+    },
     #[error("task `{id}` is blocked by {}", list(blockers))]
     Blocked { id: TaskId, blockers: Vec<TaskId> },
     #[error("task `{id}` is on attempt {current}; this report is from attempt {given}")]
-    StaleAttempt { id: TaskId, current: u32, given: u32 },
+    StaleAttempt {
+        id: TaskId,
+        current: u32,
+        given: u32,
+    },
     #[error("order `{id}` still has open tasks: {}", list(open))]
     OpenTasks { id: OrderId, open: Vec<TaskId> },
     #[error("`{0}` has been answered or withdrawn already")]
@@ -36,7 +47,11 @@ pub enum Error {
     #[error("task `{task}` is blocked by `{blocker}`, which is no task of this plan or order")]
     UnknownBlocker { task: String, blocker: String },
     #[error("task `{task}` would wait for ever: `{blocker}` is {status}")]
-    DeadBlocker { task: String, blocker: TaskId, status: TaskStatus },
+    DeadBlocker {
+        task: String,
+        blocker: TaskId,
+        status: TaskStatus,
+    },
     #[error("these tasks wait for each other: {}", .0.join(" → "))]
     Cycle(Vec<String>),
 }

@@ -19,7 +19,9 @@ macro_rules! written_as_text {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+                String::deserialize(deserializer)?
+                    .parse()
+                    .map_err(serde::de::Error::custom)
             }
         }
 
@@ -106,9 +108,13 @@ impl FromStr for Id {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        text.parse().map(Self::Task).or_else(|_| text.parse().map(Self::Order)).map_err(|_| {
-            Error::NotAnId { text: text.to_owned(), expected: "an order or a task, such as o1 or t1" }
-        })
+        text.parse()
+            .map(Self::Task)
+            .or_else(|_| text.parse().map(Self::Order))
+            .map_err(|_| Error::NotAnId {
+                text: text.to_owned(),
+                expected: "an order or a task, such as o1 or t1",
+            })
     }
 }
 

@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use shogun_store::{Journal, JournalWriter};
 
 use crate::archive::Archive;
-use crate::state::{Commit, Record, State};
 use crate::records::{Layered, Layers};
+use crate::state::{Commit, Record, State};
 use crate::{Intent, Letter, Order, Records, Result, Task, TaskId, Transaction};
 
 pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
@@ -24,13 +24,19 @@ pub struct Ledger {
 impl Ledger {
     /// The ledger in `folder`. Nothing is made until the first commit.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), cache: None }
+        Self {
+            folder: folder.into(),
+            cache: None,
+        }
     }
 
     /// Keeps caches in `folder`, which may be deleted at any time.
     #[must_use]
     pub fn cache_in(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache: Some(folder.into()), ..self }
+        Self {
+            cache: Some(folder.into()),
+            ..self
+        }
     }
 
     /// The file that changes with every commit.
@@ -43,7 +49,10 @@ impl Ledger {
     /// # Errors
     /// The file can't be read, or is damaged.
     pub fn read(&self) -> Result<Snapshot> {
-        Ok(Snapshot { state: self.journal().read()?, archive: Archive::of(self) })
+        Ok(Snapshot {
+            state: self.journal().read()?,
+            archive: Archive::of(self),
+        })
     }
 
     /// Starts a change by `actor`, and holds off other writers until it is committed or dropped.
@@ -51,7 +60,12 @@ impl Ledger {
     /// # Errors
     /// As for [`read`](Self::read), or another writer held on for 30 seconds.
     pub fn begin(&self, actor: &str, now: Timestamp) -> Result<Transaction> {
-        Ok(Transaction::new(self.journal().lock(LOCK_TIMEOUT)?, Archive::of(self), actor, now))
+        Ok(Transaction::new(
+            self.journal().lock(LOCK_TIMEOUT)?,
+            Archive::of(self),
+            actor,
+            now,
+        ))
     }
 
     /// The JSON Schema of one document of the journal.
@@ -105,7 +119,11 @@ impl Snapshot {
     /// The tasks that ended among the newest `count` ids or are not archived yet, latest first.
     pub fn ended_tasks(&self, count: u64) -> Result<Vec<Task>> {
         let older = self.state.last.task.0.saturating_sub(count);
-        let mut ended: Vec<_> = self.live_tasks().filter(|task| task.id.0 <= older).cloned().collect();
+        let mut ended: Vec<_> = self
+            .live_tasks()
+            .filter(|task| task.id.0 <= older)
+            .cloned()
+            .collect();
         for number in older + 1..=self.state.last.task.0 {
             match self.task(TaskId(number)) {
                 Ok(task) if task.status.is_open() => {}
@@ -121,7 +139,11 @@ impl Snapshot {
 
     /// Takes the open tasks without copying them, oldest first.
     pub fn into_open_tasks(self) -> Vec<Task> {
-        self.state.tasks.into_values().filter(|task| task.status.is_open()).collect()
+        self.state
+            .tasks
+            .into_values()
+            .filter(|task| task.status.is_open())
+            .collect()
     }
 
     /// Every order ever given, oldest first.
@@ -136,14 +158,22 @@ impl Snapshot {
 
     fn all<R: Record>(&self, last: R::Id) -> Result<Vec<R>> {
         let mut records = self.archive.all::<R>(last)?;
-        records.extend(R::within(&self.state).iter().map(|(id, record)| (*id, record.clone())));
+        records.extend(
+            R::within(&self.state)
+                .iter()
+                .map(|(id, record)| (*id, record.clone())),
+        );
         Ok(records.into_values().collect())
     }
 }
 
 impl Layered for Snapshot {
     fn layers(&self) -> Layers<'_> {
-        Layers { touched: None, stored: &self.state, archive: &self.archive }
+        Layers {
+            touched: None,
+            stored: &self.state,
+            archive: &self.archive,
+        }
     }
 }
 
@@ -166,7 +196,10 @@ impl Committed {
     pub fn tidy(mut self, delivered: Vec<String>) -> Result<()> {
         if !delivered.is_empty() {
             // Losing this note costs only a repeated delivery, which the keys make harmless.
-            self.writer.append_unsynced(Commit { delivered, ..Commit::default() })?;
+            self.writer.append_unsynced(Commit {
+                delivered,
+                ..Commit::default()
+            })?;
         }
         if self.is_cluttered() {
             let rest = self.archive.take_finished(self.writer.state())?;
@@ -178,7 +211,11 @@ impl Committed {
     /// Each bound grows with what is open, so that rewriting adds a constant cost to a commit.
     fn is_cluttered(&self) -> bool {
         let state = self.writer.state();
-        let finished = state.tasks.values().filter(|task| task.is_finished()).count();
+        let finished = state
+            .tasks
+            .values()
+            .filter(|task| task.is_finished())
+            .count();
         let open = state.tasks.len() - finished + state.orders.len();
         finished > 24 + open / 2
             || state.commits > 200 + 2 * open

@@ -163,13 +163,17 @@ impl FromStr for Priority {
             "medium" | "normal" => Ok(Self::Medium),
             "high" => Ok(Self::High),
             "urgent" | "critical" | "highest" => Ok(Self::Urgent),
-            _ => Err(format!("`{text}` is not a priority; use low, medium, high or urgent")),
+            _ => Err(format!(
+                "`{text}` is not a priority; use low, medium, high or urgent"
+            )),
         }
     }
 }
 
 impl<'de> Deserialize<'de> for Priority {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }

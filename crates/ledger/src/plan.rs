@@ -33,7 +33,9 @@ impl Plan {
     pub fn parse(text: &str, origin: &Path) -> Result<Self> {
         Ok(match shogun_store::from_yaml(text, origin)? {
             Value::Null => return Err(Error::Empty("the plan".into())),
-            Value::Array(_) => Self { tasks: shogun_store::from_yaml(text, origin)? },
+            Value::Array(_) => Self {
+                tasks: shogun_store::from_yaml(text, origin)?,
+            },
             _ => shogun_store::from_yaml(text, origin)?,
         })
     }
@@ -81,7 +83,10 @@ pub struct NewTask {
 impl NewTask {
     /// A task with nothing but its description.
     pub fn new(description: impl Into<String>) -> Self {
-        Self { description: description.into(), ..Self::default() }
+        Self {
+            description: description.into(),
+            ..Self::default()
+        }
     }
 
     /// Its name, or the start of its description.
@@ -102,7 +107,9 @@ fn bloom<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Er
     };
     match written.trim().trim_start_matches(['L', 'l']).parse() {
         Ok(level @ 1..=6) => Ok(Some(level)),
-        _ => Err(D::Error::custom(format!("`{written}` is not a Bloom level; use 1 to 6"))),
+        _ => Err(D::Error::custom(format!(
+            "`{written}` is not a Bloom level; use 1 to 6"
+        ))),
     }
 }
 
@@ -112,7 +119,11 @@ fn lines<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
         Value::Array(items) => items,
         item => vec![item],
     };
-    Ok(items.into_iter().filter(|item| !item.is_null()).map(line).collect())
+    Ok(items
+        .into_iter()
+        .filter(|item| !item.is_null())
+        .map(line)
+        .collect())
 }
 
 /// The text that was meant: YAML reads an unquoted `margin: 20mm` as a mapping.
@@ -134,7 +145,10 @@ pub(crate) fn check_text(what: &str, text: &str) -> Result<()> {
     if text.trim().is_empty() {
         Err(Error::Empty(what.to_owned()))
     } else if text.len() > MAX_TEXT_BYTES {
-        Err(Error::TooLong { what: what.to_owned(), bytes: text.len() })
+        Err(Error::TooLong {
+            what: what.to_owned(),
+            bytes: text.len(),
+        })
     } else {
         Ok(())
     }
@@ -150,7 +164,10 @@ pub(crate) fn check_plan(tasks: &[NewTask]) -> Result<HashMap<&str, usize>> {
     }
     let mut places = HashMap::new();
     for (place, task) in tasks.iter().enumerate() {
-        check_text(&format!("the description of task {}", place + 1), &task.description)?;
+        check_text(
+            &format!("the description of task {}", place + 1),
+            &task.description,
+        )?;
         if let Some(name) = &task.name
             && places.insert(name.as_str(), place).is_some()
         {
@@ -158,7 +175,9 @@ pub(crate) fn check_plan(tasks: &[NewTask]) -> Result<HashMap<&str, usize>> {
         }
     }
     match find_cycle(tasks, &places) {
-        Some(cycle) => Err(Error::Cycle(cycle.iter().map(|&place| tasks[place].label()).collect())),
+        Some(cycle) => Err(Error::Cycle(
+            cycle.iter().map(|&place| tasks[place].label()).collect(),
+        )),
         None => Ok(places),
     }
 }
@@ -184,7 +203,10 @@ fn find_cycle(tasks: &[NewTask], places: &HashMap<&str, usize>) -> Option<Vec<us
             match marks[next] {
                 Mark::New => path.push((next, tasks[next].blocked_by.iter())),
                 Mark::OnPath => {
-                    let cycle = path.iter().map(|step| step.0).skip_while(|&place| place != next);
+                    let cycle = path
+                        .iter()
+                        .map(|step| step.0)
+                        .skip_while(|&place| place != next);
                     return Some(cycle.chain([next]).collect());
                 }
                 Mark::Clear => {}

@@ -48,7 +48,9 @@ pub trait Records: Layered {
 
     /// Decisions that wait.
     fn open_decisions(&self) -> impl Iterator<Item = &Decision> {
-        self.layers().live::<Decision>().filter(|decision| decision.is_open())
+        self.layers()
+            .live::<Decision>()
+            .filter(|decision| decision.is_open())
     }
 
     /// The task that `agent` works on, or keeps its context for.
@@ -73,7 +75,12 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     fn find<R: Record>(self, id: R::Id) -> Result<Cow<'a, R>> {
-        match self.touched.into_iter().chain([self.stored]).find_map(|state| R::within(state).get(&id)) {
+        match self
+            .touched
+            .into_iter()
+            .chain([self.stored])
+            .find_map(|state| R::within(state).get(&id))
+        {
             Some(record) => Ok(Cow::Borrowed(record)),
             None => self.archive.find(id).map(Cow::Owned),
         }
@@ -81,7 +88,9 @@ impl<'a> Layers<'a> {
 
     fn live<R: Record + 'a>(self) -> impl Iterator<Item = &'a R> {
         let (stored, touched) = (R::within(self.stored), self.touched.map(R::within));
-        let known = stored.iter().map(move |(id, record)| touched.and_then(|map| map.get(id)).unwrap_or(record));
+        let known = stored
+            .iter()
+            .map(move |(id, record)| touched.and_then(|map| map.get(id)).unwrap_or(record));
         let added = touched.into_iter().flat_map(|map| map.values());
         known.chain(added.filter(|record| !stored.contains_key(&record.id())))
     }

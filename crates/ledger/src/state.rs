@@ -90,22 +90,45 @@ impl Fold for State {
     fn apply(&mut self, commit: Commit) {
         self.commits += 1;
         self.last = commit.last.unwrap_or(self.last);
-        upsert(&mut self.orders, &mut self.last.order, commit.orders, |order| order.id);
-        upsert(&mut self.tasks, &mut self.last.task, commit.tasks, |task| task.id);
-        upsert(&mut self.decisions, &mut self.last.decision, commit.decisions, |decision| decision.id);
-        upsert(&mut self.intents, &mut self.last.intent, commit.intents, |intent| intent.id);
+        upsert(
+            &mut self.orders,
+            &mut self.last.order,
+            commit.orders,
+            |order| order.id,
+        );
+        upsert(&mut self.tasks, &mut self.last.task, commit.tasks, |task| {
+            task.id
+        });
+        upsert(
+            &mut self.decisions,
+            &mut self.last.decision,
+            commit.decisions,
+            |decision| decision.id,
+        );
+        upsert(
+            &mut self.intents,
+            &mut self.last.intent,
+            commit.intents,
+            |intent| intent.id,
+        );
         for id in commit.fulfilled {
             self.intents.remove(&id);
         }
         patch(&mut self.away, commit.away);
         patch(&mut self.models, commit.models);
         self.outbox.extend(commit.mail);
-        self.outbox.retain(|letter| !commit.delivered.contains(&letter.key));
+        self.outbox
+            .retain(|letter| !commit.delivered.contains(&letter.key));
         self.replies.extend(commit.replies);
     }
 }
 
-fn upsert<K: Ord + Copy, V>(map: &mut BTreeMap<K, V>, last: &mut K, records: Vec<V>, id: fn(&V) -> K) {
+fn upsert<K: Ord + Copy, V>(
+    map: &mut BTreeMap<K, V>,
+    last: &mut K,
+    records: Vec<V>,
+    id: fn(&V) -> K,
+) {
     for record in records {
         *last = id(&record).max(*last);
         map.insert(id(&record), record);
@@ -169,4 +192,10 @@ record!(Order, OrderId, "order", orders, |order: &Order| {
 record!(Task, TaskId, "task", tasks, |task: &Task| {
     !task.status.is_open() && !task.merge.as_ref().is_some_and(crate::Merge::is_open)
 });
-record!(Decision, DecisionId, "decision", decisions, |decision: &Decision| !decision.is_open());
+record!(
+    Decision,
+    DecisionId,
+    "decision",
+    decisions,
+    |decision: &Decision| !decision.is_open()
+);

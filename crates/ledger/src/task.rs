@@ -120,12 +120,16 @@ impl Task {
 
     /// Whether it has ever been in the hands of `agent`.
     pub fn was_given_to(&self, agent: &str) -> bool {
-        self.history.iter().any(|step| step.status.is_active() && step.agent.as_deref() == Some(agent))
+        self.history
+            .iter()
+            .any(|step| step.status.is_active() && step.agent.as_deref() == Some(agent))
     }
 
     /// When its status last changed.
     pub fn updated(&self) -> Timestamp {
-        self.history.last().map_or(Timestamp::UNIX_EPOCH, |step| step.at)
+        self.history
+            .last()
+            .map_or(Timestamp::UNIX_EPOCH, |step| step.at)
     }
 }
 
@@ -134,7 +138,9 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 /// Where a task stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum TaskStatus {
     /// It waits for other tasks.
@@ -241,7 +247,11 @@ pub struct Report {
 impl Report {
     /// A report of text alone.
     pub fn new(by: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { by: by.into(), text: text.into(), ..Self::default() }
+        Self {
+            by: by.into(),
+            text: text.into(),
+            ..Self::default()
+        }
     }
 }
 

@@ -8,7 +8,9 @@ use shogun_team::{Init, Verb};
 /// Command a team of coding agents in tmux.
 #[derive(Debug, Parser)]
 #[command(name = "shogun", version, about = "Command a team of coding agents in tmux", long_about = None)]
-#[command(after_help = "New here? `shogun demo` needs no account, and `shogun up` starts a team in your project.")]
+#[command(
+    after_help = "New here? `shogun demo` needs no account, and `shogun up` starts a team in your project."
+)]
 pub struct Cli {
     #[command(flatten)]
     pub globals: Globals,

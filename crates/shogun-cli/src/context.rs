@@ -29,9 +29,10 @@ impl Context {
 
     pub fn caller(&self) -> Result<Caller> {
         match (&self.own_name, &self.globals.as_agent) {
-            (Some(own), Some(_)) => {
-                Err(Error::refused(format!("you are `{own}`, and only the person may use --as")).with_hint("leave it out"))
-            }
+            (Some(own), Some(_)) => Err(Error::refused(format!(
+                "you are `{own}`, and only the person may use --as"
+            ))
+            .with_hint("leave it out")),
             (Some(name), None) | (None, Some(name)) => Ok(Caller::Agent(name.clone())),
             (None, None) => Ok(Caller::Person),
         }
@@ -53,19 +54,35 @@ impl Context {
     /// The home that `--home` or the environment names, which need not exist.
     pub fn named_home(&self) -> Result<Option<Home>> {
         if let (Some(name), Some(asked)) = (&self.own_name, &self.globals.home) {
-            let own = self.own_home.clone().map_or_else(|| Ok::<_, Error>(Home::find(&cwd()?)?.root().to_owned()), Ok);
-            if own.ok().and_then(|own| own.canonicalize().ok()).is_none_or(|own| asked.canonicalize().ok() != Some(own)) {
-                return Err(Error::refused(format!("you are `{name}`, and may use only your own team's home"))
-                    .with_hint("leave out --home"));
+            let own = self.own_home.clone().map_or_else(
+                || Ok::<_, Error>(Home::find(&cwd()?)?.root().to_owned()),
+                Ok,
+            );
+            if own
+                .ok()
+                .and_then(|own| own.canonicalize().ok())
+                .is_none_or(|own| asked.canonicalize().ok() != Some(own))
+            {
+                return Err(Error::refused(format!(
+                    "you are `{name}`, and may use only your own team's home"
+                ))
+                .with_hint("leave out --home"));
             }
         }
         let named = self.globals.home.as_ref().or(self.own_home.as_ref());
-        named.map(|root| path::absolute(root).map(Home::at).map_err(Error::at("find", root))).transpose()
+        named
+            .map(|root| {
+                path::absolute(root)
+                    .map(Home::at)
+                    .map_err(Error::at("find", root))
+            })
+            .transpose()
     }
 
     /// Where a new home goes.
     pub fn new_home(&self) -> Result<Home> {
-        self.named_home()?.map_or_else(|| Ok(Home::within(&cwd()?)), Ok)
+        self.named_home()?
+            .map_or_else(|| Ok(Home::within(&cwd()?)), Ok)
     }
 
     pub fn team(&self) -> Result<Team> {
@@ -74,7 +91,12 @@ impl Context {
 
     pub fn request(&self, verb: impl Into<Verb>) -> Result<Request> {
         let Globals { key, attempt, .. } = &self.globals;
-        Ok(Request { key: key.clone(), attempt: *attempt, cwd: cwd().ok(), ..Request::new(self.caller()?, verb) })
+        Ok(Request {
+            key: key.clone(),
+            attempt: *attempt,
+            cwd: cwd().ok(),
+            ..Request::new(self.caller()?, verb)
+        })
     }
 }
 

@@ -15,22 +15,41 @@ pub struct Output {
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self { json, closed: AtomicBool::new(false) }
+        Self {
+            json,
+            closed: AtomicBool::new(false),
+        }
     }
 
     /// Prints `value` under `--json`, and otherwise `text`, with its control characters made harmless.
-    pub fn print<T: Serialize + ?Sized>(&self, value: &T, text: impl FnOnce() -> Result<String>) -> Result<()> {
-        if self.json { self.line(&serde_json::to_string(value)?) } else { self.line(&plain(&text()?)) }
+    pub fn print<T: Serialize + ?Sized>(
+        &self,
+        value: &T,
+        text: impl FnOnce() -> Result<String>,
+    ) -> Result<()> {
+        if self.json {
+            self.line(&serde_json::to_string(value)?)
+        } else {
+            self.line(&plain(&text()?))
+        }
     }
 
     /// Prints `text` as it is, ending in one line end.
     pub fn line(&self, text: &str) -> Result<()> {
-        let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+        let end = if text.is_empty() || text.ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        };
         let mut stdout = io::stdout().lock();
-        stdout.write_all([text, end].concat().as_bytes()).and_then(|()| stdout.flush()).map_err(|error| {
-            self.closed.store(error.kind() == io::ErrorKind::BrokenPipe, Ordering::Relaxed);
-            Error::at("write to", "standard output".as_ref())(error)
-        })
+        stdout
+            .write_all([text, end].concat().as_bytes())
+            .and_then(|()| stdout.flush())
+            .map_err(|error| {
+                self.closed
+                    .store(error.kind() == io::ErrorKind::BrokenPipe, Ordering::Relaxed);
+                Error::at("write to", "standard output".as_ref())(error)
+            })
     }
 
     /// Whether the reader of standard output has gone.
@@ -45,7 +64,10 @@ pub fn note(text: &str) {
 }
 
 pub fn report(error: &Error) {
-    let (bad, good) = (Style::new().bold().fg_color(Some(AnsiColor::Red.into())), Style::new().bold());
+    let (bad, good) = (
+        Style::new().bold().fg_color(Some(AnsiColor::Red.into())),
+        Style::new().bold(),
+    );
     let mut stderr = anstream::stderr().lock();
     let _ = writeln!(stderr, "{bad}error:{bad:#} {}", plain(&error.message));
     if let Some(hint) = &error.hint {

@@ -30,26 +30,47 @@ impl Team {
     pub fn attachment(&self, kept: &str, most: usize) -> Result<Attachment> {
         let kept = Path::new(kept);
         if !kept.starts_with(FOLDER) || kept.components().any(|part| part == Component::ParentDir) {
-            return Err(Error::refused(format!("{} is not an attachment", kept.display())));
+            return Err(Error::refused(format!(
+                "{} is not an attachment",
+                kept.display()
+            )));
         }
         let path = self.home().join(kept);
         let metadata = fs::symlink_metadata(&path).map_err(Error::at("read", &path))?;
         let shown = metadata.is_file() && metadata.len() <= most as u64;
-        let text = shown.then(|| shogun_store::read_text(&path).ok()).flatten().flatten();
-        Ok(Attachment { text: text.filter(|text| !text.contains('\0')), bytes: metadata.len(), path })
+        let text = shown
+            .then(|| shogun_store::read_text(&path).ok())
+            .flatten()
+            .flatten();
+        Ok(Attachment {
+            text: text.filter(|text| !text.contains('\0')),
+            bytes: metadata.len(),
+            path,
+        })
     }
 }
 
 impl Call<'_> {
     /// Copies the caller's files into the home. An agent's must lie in `workdir`.
-    pub(crate) fn keep_attachments(&self, id: Id, workdir: &Path, files: &[PathBuf]) -> Result<Vec<String>> {
-        let sources = files.iter().map(|file| self.readable_file(workdir, file)).collect::<Result<Vec<_>>>()?;
+    pub(crate) fn keep_attachments(
+        &self,
+        id: Id,
+        workdir: &Path,
+        files: &[PathBuf],
+    ) -> Result<Vec<String>> {
+        let sources = files
+            .iter()
+            .map(|file| self.readable_file(workdir, file))
+            .collect::<Result<Vec<_>>>()?;
         let stamp = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.6f");
         let mut kept = Vec::new();
         for (place, source) in sources.iter().enumerate() {
             let name = source.file_name().unwrap_or_default().to_string_lossy();
             let copy = format!("{FOLDER}/{id}/{stamp}-{place}/{name}");
-            shogun_store::replace(&self.team.home().join(&copy), &fs::read(source).map_err(Error::at("read", source))?)?;
+            shogun_store::replace(
+                &self.team.home().join(&copy),
+                &fs::read(source).map_err(Error::at("read", source))?,
+            )?;
             kept.push(copy);
         }
         Ok(kept)
@@ -67,15 +88,23 @@ impl Call<'_> {
         if self.agent.is_some() {
             let (workdir, home) = (real(workdir)?, real(self.team.home().root())?);
             let in_home = source.starts_with(&home) && !workdir.starts_with(&home);
-            if (in_home || !source.starts_with(&workdir)) && !source.starts_with(real(&self.team.home().queue())?.join("attachments")) {
-                return Err(Error::refused(format!("{} is outside your workdir", given.display()))
-                    .with_hint(format!("name a file in {}", workdir.display())));
+            if (in_home || !source.starts_with(&workdir))
+                && !source.starts_with(real(&self.team.home().queue())?.join("attachments"))
+            {
+                return Err(
+                    Error::refused(format!("{} is outside your workdir", given.display()))
+                        .with_hint(format!("name a file in {}", workdir.display())),
+                );
             }
         }
         let metadata = fs::metadata(&source).map_err(Error::at("read", &source))?;
         if !metadata.is_file() || metadata.len() > MAX_BYTES {
-            return Err(Error::refused(format!("{} is not a file of at most {} MB", given.display(), MAX_BYTES >> 20))
-                .with_hint("name it in your text instead"));
+            return Err(Error::refused(format!(
+                "{} is not a file of at most {} MB",
+                given.display(),
+                MAX_BYTES >> 20
+            ))
+            .with_hint("name it in your text instead"));
         }
         Ok(source)
     }

@@ -19,14 +19,26 @@ impl Team {
     /// The ledger or the theme can't be read.
     pub fn dashboard(&self, ledger: &Snapshot) -> Result<String> {
         let words = self.words()?;
-        let waiting = || ledger.open_decisions().filter(|decision| decision.asked.to.is_none());
+        let waiting = || {
+            ledger
+                .open_decisions()
+                .filter(|decision| decision.asked.to.is_none())
+        };
         let is_skill = |decision: &&Decision| decision.asked.kind == DecisionKind::Skill;
         let ended = ledger.ended_tasks(RECENT as u64)?;
-        let mut ended_orders: Vec<_> = ended.iter().take(RECENT).filter_map(|task| task.order).collect();
+        let mut ended_orders: Vec<_> = ended
+            .iter()
+            .take(RECENT)
+            .filter_map(|task| task.order)
+            .collect();
         ended_orders.extend(ledger.live_orders().map(|order| order.id));
         ended_orders.sort();
         ended_orders.dedup();
-        let ended_orders = ended_orders.into_iter().rev().map(|id| ledger.order(id)).collect::<Result<Vec<_>, _>>()?;
+        let ended_orders = ended_orders
+            .into_iter()
+            .rev()
+            .map(|id| ledger.order(id))
+            .collect::<Result<Vec<_>, _>>()?;
 
         let mut page = format!("# 📊 {}\n", words.get("dashboard.title"));
         let mut section = |icon: &str, key: &str, lines: &mut dyn Iterator<Item = String>| {
@@ -34,20 +46,46 @@ impl Team {
             if let Some(last) = lines.get_mut(SHOWN) {
                 *last = "- …".into();
             }
-            let body = if lines.is_empty() { words.get("dashboard.none").to_owned() } else { lines.join("\n") };
+            let body = if lines.is_empty() {
+                words.get("dashboard.none").to_owned()
+            } else {
+                lines.join("\n")
+            };
             let _ = write!(page, "\n## {icon} {}\n\n{body}\n", words.get(key));
         };
-        section("🚨", "dashboard.needs_you", &mut waiting().filter(|decision| !is_skill(decision)).map(decision_line));
+        section(
+            "🚨",
+            "dashboard.needs_you",
+            &mut waiting()
+                .filter(|decision| !is_skill(decision))
+                .map(decision_line),
+        );
         let tasks_of = |order| ledger.open_tasks().filter(move |task| task.order == order);
         let orders = ledger.open_orders().flat_map(|order| {
-            let tasks = tasks_of(Some(order.id)).map(|task| format!("  {}", task_line(words, task)));
+            let tasks =
+                tasks_of(Some(order.id)).map(|task| format!("  {}", task_line(words, task)));
             std::iter::once(order_line(words, order)).chain(tasks)
         });
-        section("🔄", "dashboard.in_progress", &mut orders.chain(tasks_of(None).map(|task| task_line(words, task))));
-        let orders = ended_orders.iter().filter(|order| !order.status.is_open()).take(RECENT);
+        section(
+            "🔄",
+            "dashboard.in_progress",
+            &mut orders.chain(tasks_of(None).map(|task| task_line(words, task))),
+        );
+        let orders = ended_orders
+            .iter()
+            .filter(|order| !order.status.is_open())
+            .take(RECENT);
         let tasks = ended.iter().take(RECENT).map(|task| task_line(words, task));
-        section("✅", "dashboard.done", &mut orders.map(|order| order_line(words, order)).chain(tasks));
-        section("🎯", "dashboard.skills", &mut waiting().filter(is_skill).map(decision_line));
+        section(
+            "✅",
+            "dashboard.done",
+            &mut orders.map(|order| order_line(words, order)).chain(tasks),
+        );
+        section(
+            "🎯",
+            "dashboard.skills",
+            &mut waiting().filter(is_skill).map(decision_line),
+        );
         Ok(page)
     }
 
@@ -67,16 +105,35 @@ fn excerpt(text: &str) -> String {
 }
 
 fn decision_line(decision: &Decision) -> String {
-    format!("- **{}** {}: {}", decision.id, excerpt(&decision.asked.from), excerpt(&decision.asked.text))
+    format!(
+        "- **{}** {}: {}",
+        decision.id,
+        excerpt(&decision.asked.from),
+        excerpt(&decision.asked.text)
+    )
 }
 
 fn order_line(words: &Words, order: &Order) -> String {
-    let result = order.result.as_ref().map(|result| format!(" → {}", excerpt(&result.text))).unwrap_or_default();
-    format!("- **{}** {} · {}{result}", order.id, excerpt(&order.text), words.status(order.status.as_str()))
+    let result = order
+        .result
+        .as_ref()
+        .map(|result| format!(" → {}", excerpt(&result.text)))
+        .unwrap_or_default();
+    format!(
+        "- **{}** {} · {}{result}",
+        order.id,
+        excerpt(&order.text),
+        words.status(order.status.as_str())
+    )
 }
 
 fn task_line(words: &Words, task: &Task) -> String {
-    let mut line = format!("- {} {} · {}", task.id, excerpt(&task.name), words.status(task.status.as_str()));
+    let mut line = format!(
+        "- {} {} · {}",
+        task.id,
+        excerpt(&task.name),
+        words.status(task.status.as_str())
+    );
     if let Some(assignee) = &task.assignee {
         let _ = write!(line, " · {}", excerpt(assignee));
     }

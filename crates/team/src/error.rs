@@ -41,7 +41,11 @@ pub enum ErrorKind {
 impl Error {
     /// An error of any kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), hint: None }
+        Self {
+            kind,
+            message: message.into(),
+            hint: None,
+        }
     }
 
     /// A request that breaks a rule.
@@ -52,18 +56,32 @@ impl Error {
     /// A failure, with all of its causes.
     pub fn failed(error: &dyn std::error::Error) -> Self {
         let causes = std::iter::successors(Some(error), |error| error.source());
-        Self::new(ErrorKind::Failed, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+        Self::new(
+            ErrorKind::Failed,
+            causes
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(": "),
+        )
     }
 
     /// For `map_err`: `action` (such as "read") failed on `path`.
     pub fn at<E: Display>(action: &str, path: &Path) -> impl FnOnce(E) -> Self {
-        move |cause| Self::new(ErrorKind::Failed, format!("cannot {action} {}: {cause}", path.display()))
+        move |cause| {
+            Self::new(
+                ErrorKind::Failed,
+                format!("cannot {action} {}: {cause}", path.display()),
+            )
+        }
     }
 
     /// Adds the next step.
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 }
 
@@ -96,22 +114,38 @@ impl From<ledger::Error> for Error {
         let refusal = Self::refused(error.to_string());
         refusal.with_hint(match error {
             Store(error) => return error.into(),
-            NotAnId { .. } => "`shogun orders`, `shogun tasks` and `shogun decisions` list the ids".into(),
-            NotFound { kind: "decision", .. } | Settled(_) => "`shogun decisions` lists those that wait".into(),
-            NotFound { kind, .. } => format!("`shogun {kind}s --all` lists them"),
-            Illegal { status: "preparing" | "checking" | "landing", .. } => {
-                "the supervisor will move it on; when none runs, `shogun land` does".into()
+            NotAnId { .. } => {
+                "`shogun orders`, `shogun tasks` and `shogun decisions` list the ids".into()
             }
-            Illegal { id, status: "paused", .. } => format!("`shogun resume {id}` lets it go on"),
+            NotFound {
+                kind: "decision", ..
+            }
+            | Settled(_) => "`shogun decisions` lists those that wait".into(),
+            NotFound { kind, .. } => format!("`shogun {kind}s --all` lists them"),
+            Illegal {
+                status: "preparing" | "checking" | "landing",
+                ..
+            } => "the supervisor will move it on; when none runs, `shogun land` does".into(),
+            Illegal {
+                id,
+                status: "paused",
+                ..
+            } => format!("`shogun resume {id}` lets it go on"),
             Illegal { id, .. } => format!("`shogun show {id}` tells where it stands"),
             Blocked { .. } => "it is assigned by itself once they are done".into(),
             StaleAttempt { .. } => "`shogun brief` gives your current task".into(),
-            OpenTasks { .. } => "you get mail when the last one ends; `shogun cancel ID` drops one".into(),
+            OpenTasks { .. } => {
+                "you get mail when the last one ends; `shogun cancel ID` drops one".into()
+            }
             Empty(_) => "give the text in quotes, or `-` to read it from standard input".into(),
             TooLong { .. } => "put the bulk in a file, and name or attach that".into(),
             TooManyTasks(_) => "send it as several plans".into(),
-            DeadBlocker { blocker, .. } => format!("run `shogun retry {blocker}` first, or leave it out"),
-            DuplicateName(_) | UnknownBlocker { .. } | Cycle(_) => "nothing was added; mend the plan and send it again".into(),
+            DeadBlocker { blocker, .. } => {
+                format!("run `shogun retry {blocker}` first, or leave it out")
+            }
+            DuplicateName(_) | UnknownBlocker { .. } | Cycle(_) => {
+                "nothing was added; mend the plan and send it again".into()
+            }
         })
     }
 }

@@ -29,10 +29,15 @@ impl Home {
     /// # Errors
     /// There is none.
     pub fn find(folder: &Path) -> Result<Self> {
-        folder.ancestors().map(Self::within).find(Self::exists).ok_or_else(|| {
-            Error::refused(format!("no team in {} or above it", folder.display()))
-                .with_hint("run `shogun up` or `shogun init` in your project, or name a home with --home")
-        })
+        folder
+            .ancestors()
+            .map(Self::within)
+            .find(Self::exists)
+            .ok_or_else(|| {
+                Error::refused(format!("no team in {} or above it", folder.display())).with_hint(
+                    "run `shogun up` or `shogun init` in your project, or name a home with --home",
+                )
+            })
     }
 
     /// Whether a team has been set up here.
@@ -87,6 +92,11 @@ impl Home {
 
     /// The folders that verbs write, and the only ones that an agent's sandbox is opened to.
     pub fn data_folders(&self) -> Vec<PathBuf> {
-        vec![self.queue(), self.join("memory"), self.join("saytask"), self.cache()]
+        vec![
+            self.queue(),
+            self.join("memory"),
+            self.join("saytask"),
+            self.cache(),
+        ]
     }
 }

@@ -51,7 +51,9 @@ impl Team {
             theme: theme.name,
             project: init.project.clone(),
             cli: init.cli.clone().unwrap_or_else(|| usual.cli.clone()),
-            agents: members.map(|member| AgentSettings::new(member.id, member.role)).collect(),
+            agents: members
+                .map(|member| AgentSettings::new(member.id, member.role))
+                .collect(),
             ..usual
         };
         Self::with_settings(home, settings)
@@ -63,16 +65,29 @@ impl Team {
     /// As for [`init`](Self::init).
     pub fn create(home: Home, settings: &str) -> Result<Self> {
         if home.exists() {
-            return Err(Error::refused(format!("there is a team in {} already", home.root().display()))
-                .with_hint(format!("change it in {}", home.settings().display())));
+            return Err(Error::refused(format!(
+                "there is a team in {} already",
+                home.root().display()
+            ))
+            .with_hint(format!("change it in {}", home.settings().display())));
         }
-        Self::with_settings(home.clone(), shogun_store::from_yaml(settings, &home.settings())?)?;
-        for folder in home.data_folders().into_iter().chain([home.inboxes(), home.join("config")]) {
+        Self::with_settings(
+            home.clone(),
+            shogun_store::from_yaml(settings, &home.settings())?,
+        )?;
+        for folder in home
+            .data_folders()
+            .into_iter()
+            .chain([home.inboxes(), home.join("config")])
+        {
             fs::create_dir_all(&folder).map_err(Error::at("create", &folder))?;
         }
         #[cfg(unix)]
-        fs::set_permissions(home.root(), std::os::unix::fs::PermissionsExt::from_mode(0o700))
-            .map_err(Error::at("make private", home.root()))?;
+        fs::set_permissions(
+            home.root(),
+            std::os::unix::fs::PermissionsExt::from_mode(0o700),
+        )
+        .map_err(Error::at("make private", home.root()))?;
         // Settings hold the phone topic, which is a password, so nothing here is for git.
         shogun_store::replace(&home.join(".gitignore"), b"*\n")?;
         // Last, because the settings are what makes the folder a home.
@@ -95,7 +110,8 @@ fn settings_text(team: &Team) -> Result<String> {
     if let Some(project) = &settings.project {
         text += &shogun_store::to_yaml(&serde_json::json!({ "project": project }))?;
     }
-    text += "\n# An agent may also have its own `cli`, `model`, `thinking` and `effort`.\nagents:\n";
+    text +=
+        "\n# An agent may also have its own `cli`, `model`, `thinking` and `effort`.\nagents:\n";
     for agent in team.roster().agents() {
         let _ = writeln!(text, "  - id: {}\n    role: {}", agent.id, agent.role);
     }

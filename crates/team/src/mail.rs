@@ -17,10 +17,16 @@ impl Team {
     /// # Errors
     /// Nobody has that name; no inbox is made.
     pub fn mailbox(&self, name: &str) -> Result<Mailbox> {
-        let name = if name == PERSON { name } else { self.roster().get(name)?.id.as_str() };
+        let name = if name == PERSON {
+            name
+        } else {
+            self.roster().get(name)?.id.as_str()
+        };
         let home = self.home();
         let mailbox = Mailbox::open(&home.inboxes(), name)?;
-        Ok(mailbox.archive_in(home.queue().join("archive/mail")).cache_in(home.cache().join("mail")))
+        Ok(mailbox
+            .archive_in(home.queue().join("archive/mail"))
+            .cache_in(home.cache().join("mail")))
     }
 
     /// Shows unread mail to `hand_over`, and marks it read only once that has succeeded.
@@ -36,13 +42,26 @@ impl Team {
         hand_over: impl FnOnce(&mut Vec<Message>) -> Result<()>,
     ) -> Result<Vec<Message>> {
         let mailbox = self.mailbox(name)?;
-        let _turn = Lock::acquire(&self.home().cache().join(format!("{name}.reader")), READER_TIMEOUT)?;
+        let _turn = Lock::acquire(
+            &self.home().cache().join(format!("{name}.reader")),
+            READER_TIMEOUT,
+        )?;
         let mut messages = mailbox.peek()?;
         hand_over(&mut messages)?;
         if !messages.is_empty() {
-            mailbox.mark_read(&messages.iter().map(|message| message.id.clone()).collect::<Vec<_>>())?;
+            mailbox.mark_read(
+                &messages
+                    .iter()
+                    .map(|message| message.id.clone())
+                    .collect::<Vec<_>>(),
+            )?;
         }
-        if messages.iter().any(|message| matches!(message.kind.as_str(), kind::TASK_ASSIGNED | kind::TASK_REWORK)) {
+        if messages.iter().any(|message| {
+            matches!(
+                message.kind.as_str(),
+                kind::TASK_ASSIGNED | kind::TASK_REWORK
+            )
+        }) {
             // The mail has been handed over; a status that lags is no reason to say otherwise.
             let _ = self.note_started(name);
         }
@@ -51,7 +70,11 @@ impl Team {
 
     fn note_started(&self, agent: &str) -> Result<()> {
         let mut change = self.begin(agent)?;
-        if let Some(id) = change.task_held_by(agent).filter(|task| task.status == TaskStatus::Assigned).map(|task| task.id) {
+        if let Some(id) = change
+            .task_held_by(agent)
+            .filter(|task| task.status == TaskStatus::Assigned)
+            .map(|task| task.id)
+        {
             change.start(id)?;
         }
         change.commit()
@@ -65,10 +88,22 @@ impl Team {
         let mut delivered = Vec::new();
         for letter in letters {
             // Mail for an agent that has left goes to the person rather than nowhere.
-            let to = if self.roster().find(&letter.to).is_some() { letter.to.as_str() } else { PERSON };
-            let from = if letter.from == to { crate::SUPERVISOR } else { &letter.from };
+            let to = if self.roster().find(&letter.to).is_some() {
+                letter.to.as_str()
+            } else {
+                PERSON
+            };
+            let from = if letter.from == to {
+                crate::SUPERVISOR
+            } else {
+                &letter.from
+            };
             let send = || -> Result<_> {
-                Ok(self.mailbox(to)?.send(Draft::new(from, &letter.content).kind(&letter.kind).key(&letter.key))?)
+                Ok(self.mailbox(to)?.send(
+                    Draft::new(from, &letter.content)
+                        .kind(&letter.kind)
+                        .key(&letter.key),
+                )?)
             };
             if !failed.contains(to) && send().is_ok() {
                 delivered.push(letter.key.clone());

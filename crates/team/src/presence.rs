@@ -32,6 +32,9 @@ impl Overview {
     /// The view of the supervisor that runs now, if one does.
     pub fn read(home: &Home) -> Option<Self> {
         let bytes = std::fs::read(home.run().join("status.json")).ok()?;
-        Lock::is_held(&home.run().join("supervisor.lock")).ok()?.then(|| serde_json::from_slice(&bytes).ok()).flatten()
+        Lock::is_held(&home.run().join("supervisor.lock"))
+            .ok()?
+            .then(|| serde_json::from_slice(&bytes).ok())
+            .flatten()
     }
 }

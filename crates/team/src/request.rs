@@ -31,7 +31,13 @@ pub struct Request {
 impl Request {
     /// A request with no key, attempt or folder.
     pub fn new(caller: Caller, verb: impl Into<Verb>) -> Self {
-        Self { caller, key: None, attempt: None, cwd: None, verb: verb.into() }
+        Self {
+            caller,
+            key: None,
+            attempt: None,
+            cwd: None,
+            verb: verb.into(),
+        }
     }
 }
 
@@ -119,7 +125,9 @@ impl<'a> Call<'a> {
     pub fn require(&self, access: Access) -> Result<()> {
         match (self.agent.filter(|agent| !access.allows(agent)), access) {
             (None, _) => Ok(()),
-            (Some(agent), Access::Any([first, ..])) => Ok(self.team.roster().require(agent, *first)?),
+            (Some(agent), Access::Any([first, ..])) => {
+                Ok(self.team.roster().require(agent, *first)?)
+            }
             (Some(agent), _) => Err(Access::refuse_agent(agent.id.as_str())),
         }
     }
@@ -135,7 +143,11 @@ impl<'a> Call<'a> {
     pub(crate) fn run<V: Run>(&self, verb: V) -> Result<V::Output> {
         self.require(V::ACCESS)?;
         match verb.run(self) {
-            Err(Error { kind: ErrorKind::Repeated, message, .. }) => Ok(serde_json::from_str(&message)?),
+            Err(Error {
+                kind: ErrorKind::Repeated,
+                message,
+                ..
+            }) => Ok(serde_json::from_str(&message)?),
             outcome => outcome,
         }
     }
@@ -147,10 +159,21 @@ impl Team {
     /// # Errors
     /// The caller is unknown or may not use the verb, or the verb refuses or fails.
     pub fn submit(&self, request: Request) -> Result<Reply> {
-        let Request { caller, key, attempt, cwd, verb } = request;
+        let Request {
+            caller,
+            key,
+            attempt,
+            cwd,
+            verb,
+        } = request;
         let call = self.as_caller(&caller)?;
         let key = key.map(|key| format!("{}/{}/{key}", call.name(), verb.name()));
-        verb.dispatch(&Call { key, attempt, cwd, ..call })
+        verb.dispatch(&Call {
+            key,
+            attempt,
+            cwd,
+            ..call
+        })
     }
 
     /// Runs one verb, with a typed reply.
@@ -170,6 +193,12 @@ impl Team {
             Caller::Person => None,
             Caller::Agent(name) => Some(self.roster().get(name)?),
         };
-        Ok(Call { team: self, agent, key: None, attempt: None, cwd: None })
+        Ok(Call {
+            team: self,
+            agent,
+            key: None,
+            attempt: None,
+            cwd: None,
+        })
     }
 }

@@ -38,16 +38,25 @@ impl Team {
         let (source, theme) = (home.settings(), home.theme());
         let read = |text: &str| Setup::new(&home, shogun_store::from_yaml(text, &source)?);
         let setup = if theme.exists() {
-            shogun_store::read_text(&source)?.map(|text| read(&text)).transpose()?
+            shogun_store::read_text(&source)?
+                .map(|text| read(&text))
+                .transpose()?
         } else {
             // Not among the caches that a sandbox may write: settings hold commands.
-            let cache = home.run().join(concat!("settings-", env!("CARGO_PKG_VERSION"), ".json"));
+            let cache = home
+                .run()
+                .join(concat!("settings-", env!("CARGO_PKG_VERSION"), ".json"));
             shogun_store::cached(&source, &cache, read)?
         };
         let setup = setup.ok_or_else(|| {
-            Error::refused(format!("no team in {}", home.root().display())).with_hint("`shogun init` makes one")
+            Error::refused(format!("no team in {}", home.root().display()))
+                .with_hint("`shogun init` makes one")
         })?;
-        Ok(Self { home, setup, words: OnceLock::new() })
+        Ok(Self {
+            home,
+            setup,
+            words: OnceLock::new(),
+        })
     }
 
     /// The team in `home`, with `settings` in place of those that it has stored.
@@ -55,7 +64,11 @@ impl Team {
     /// # Errors
     /// The settings make no team that can work.
     pub fn with_settings(home: Home, settings: Settings) -> Result<Self> {
-        Ok(Self { setup: Setup::new(&home, settings)?, home, words: OnceLock::new() })
+        Ok(Self {
+            setup: Setup::new(&home, settings)?,
+            home,
+            words: OnceLock::new(),
+        })
     }
 
     /// Its folder.
@@ -90,25 +103,38 @@ impl Team {
             return Ok(words);
         }
         let theme = self.theme()?;
-        let words = Words::new(&theme, self.settings().locale.as_ref().unwrap_or(&theme.locale))?;
+        let words = Words::new(
+            &theme,
+            self.settings().locale.as_ref().unwrap_or(&theme.locale),
+        )?;
         Ok(self.words.get_or_init(|| words))
     }
 
     /// The folder that the team works in.
     pub fn project(&self) -> PathBuf {
         let beside = self.home.root().parent().unwrap_or(Path::new("/"));
-        self.settings().project.as_ref().map_or_else(|| beside.to_owned(), |project| beside.join(project))
+        self.settings()
+            .project
+            .as_ref()
+            .map_or_else(|| beside.to_owned(), |project| beside.join(project))
     }
 
     /// An agent's own settings.
     pub fn settings_of(&self, agent: &Agent) -> &AgentSettings {
-        let found = self.settings().agents.iter().find(|settings| settings.id == agent.id);
+        let found = self
+            .settings()
+            .agents
+            .iter()
+            .find(|settings| settings.id == agent.id);
         found.expect("the roster is made from the settings")
     }
 
     /// The name of the CLI that an agent runs.
     pub fn cli_of(&self, agent: &Agent) -> &str {
-        self.settings_of(agent).cli.as_ref().unwrap_or(&self.settings().cli)
+        self.settings_of(agent)
+            .cli
+            .as_ref()
+            .unwrap_or(&self.settings().cli)
     }
 
     /// The model that settings give an agent; none leaves the choice to its CLI.
@@ -141,39 +167,80 @@ impl Setup {
 
     fn check(theme: &Theme, mut settings: Settings) -> Result<Self> {
         if settings.format > FORMAT {
-            return Err(Error::refused(format!("this home has format {}, and this Shogun knows {FORMAT}", settings.format))
-                .with_hint("install a newer Shogun"));
+            return Err(Error::refused(format!(
+                "this home has format {}, and this Shogun knows {FORMAT}",
+                settings.format
+            ))
+            .with_hint("install a newer Shogun"));
         }
         if !(1..=3).contains(&settings.asw_phase) {
-            return Err(Error::refused(format!("`asw_phase` is {}", settings.asw_phase)).with_hint("use 1, 2 or 3"));
+            return Err(
+                Error::refused(format!("`asw_phase` is {}", settings.asw_phase))
+                    .with_hint("use 1, 2 or 3"),
+            );
         }
         if let Some(locale) = &settings.locale {
             Words::match_locale(theme, locale)?;
         }
         if settings.agents.is_empty() {
             let members = theme.default_members(None).into_iter();
-            settings.agents = members.map(|member| AgentSettings::new(member.id, member.role)).collect();
+            settings.agents = members
+                .map(|member| AgentSettings::new(member.id, member.role))
+                .collect();
         }
         let known = settings.clis.names();
-        for cli in settings.agents.iter_mut().filter_map(|agent| agent.cli.as_mut()).chain([&mut settings.cli]) {
+        for cli in settings
+            .agents
+            .iter_mut()
+            .filter_map(|agent| agent.cli.as_mut())
+            .chain([&mut settings.cli])
+        {
             match known.iter().find(|name| name.eq_ignore_ascii_case(cli)) {
                 Some(name) => *cli = (*name).to_owned(),
-                None => return Err(Error::refused(format!("no CLI named `{cli}`")).with_hint(crate::text::suggest(cli, &known))),
+                None => {
+                    return Err(Error::refused(format!("no CLI named `{cli}`"))
+                        .with_hint(crate::text::suggest(cli, &known)));
+                }
             }
         }
         let members = settings.agents.iter().map(|agent| {
-            let role = agent.role.clone().or_else(|| Some(theme.role_for(agent.id.as_str())?.name.clone()));
-            let role = role.ok_or_else(|| Error::refused(format!("`{}` has no role", agent.id)).with_hint("give it `role:`"))?;
-            Ok(Member { id: agent.id.clone(), role, reports_to: agent.reports_to.clone() })
+            let role = agent
+                .role
+                .clone()
+                .or_else(|| Some(theme.role_for(agent.id.as_str())?.name.clone()));
+            let role = role.ok_or_else(|| {
+                Error::refused(format!("`{}` has no role", agent.id)).with_hint("give it `role:`")
+            })?;
+            Ok(Member {
+                id: agent.id.clone(),
+                role,
+                reports_to: agent.reports_to.clone(),
+            })
         });
         let roster = Roster::new(theme, members.collect::<Result<Vec<_>>>()?)?;
-        let models = roster.agents().iter().zip(&settings.agents).filter_map(|(agent, own)| {
-            let tier = agent.model_tier.map(|tier| tier.as_str());
-            let sources = ModelSources { agent: own.model.as_deref(), tier, ..ModelSources::default() };
-            let resolved = sources.resolve(own.cli.as_ref().unwrap_or(&settings.cli), &BTreeMap::new(), Catalogue::builtin());
-            Some((agent.id.to_string(), resolved.model?))
-        });
-        Ok(Self { models: models.collect(), settings, roster })
+        let models = roster
+            .agents()
+            .iter()
+            .zip(&settings.agents)
+            .filter_map(|(agent, own)| {
+                let tier = agent.model_tier.map(|tier| tier.as_str());
+                let sources = ModelSources {
+                    agent: own.model.as_deref(),
+                    tier,
+                    ..ModelSources::default()
+                };
+                let resolved = sources.resolve(
+                    own.cli.as_ref().unwrap_or(&settings.cli),
+                    &BTreeMap::new(),
+                    Catalogue::builtin(),
+                );
+                Some((agent.id.to_string(), resolved.model?))
+            });
+        Ok(Self {
+            models: models.collect(),
+            settings,
+            roster,
+        })
     }
 }
 

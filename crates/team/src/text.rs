@@ -8,13 +8,24 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    let picture = |c: char| char::from_u32(0x2400 + u32::from(c)).filter(|_| c < ' ').unwrap_or('\u{fffd}');
-    text.replace("\r\n", "\n").chars().map(|c| if is_unsafe(c) { picture(c) } else { c }).collect::<String>().into()
+    let picture = |c: char| {
+        char::from_u32(0x2400 + u32::from(c))
+            .filter(|_| c < ' ')
+            .unwrap_or('\u{fffd}')
+    };
+    text.replace("\r\n", "\n")
+        .chars()
+        .map(|c| if is_unsafe(c) { picture(c) } else { c })
+        .collect::<String>()
+        .into()
 }
 
 /// The start of `text` as one plain line of at most `chars` characters.
 pub fn one_line(text: &str, chars: usize) -> String {
-    let mut spaced = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let mut spaced = text
+        .split_whitespace()
+        .flat_map(|word| std::iter::once(' ').chain(word.chars()))
+        .skip(1);
     let mut line: String = spaced.by_ref().take(chars).collect();
     if spaced.next().is_some() {
         line.pop();
@@ -39,8 +50,13 @@ pub fn markdown(line: &str) -> String {
 pub fn suggest(name: &str, known: &[impl AsRef<str>]) -> String {
     let name = one_line(name, 100).to_lowercase();
     let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
-    let distances = known.iter().map(|known| (strsim::damerau_levenshtein(&name, known), known));
-    match distances.filter(|(distance, known)| *distance <= known.len().div_ceil(3)).min() {
+    let distances = known
+        .iter()
+        .map(|known| (strsim::damerau_levenshtein(&name, known), known));
+    match distances
+        .filter(|(distance, known)| *distance <= known.len().div_ceil(3))
+        .min()
+    {
         Some((_, near)) => format!("did you mean `{near}`?"),
         None => format!("use one of {}", known.join(", ")),
     }
@@ -49,8 +65,17 @@ pub fn suggest(name: &str, known: &[impl AsRef<str>]) -> String {
 /// Mail as its reader sees it: a line that says whose it is, then its text.
 pub fn mail(messages: &[shogun_mailbox::Message]) -> String {
     let shown = messages.iter().map(|message| {
-        let repeat = if message.repeat { ", repeated: you may have dealt with it" } else { "" };
-        format!("── {} from {}{repeat} ──\n{}\n", one_line(&message.kind, 60), one_line(&message.from, 80), message.content)
+        let repeat = if message.repeat {
+            ", repeated: you may have dealt with it"
+        } else {
+            ""
+        };
+        format!(
+            "── {} from {}{repeat} ──\n{}\n",
+            one_line(&message.kind, 60),
+            one_line(&message.from, 80),
+            message.content
+        )
     });
     shown.collect::<Vec<_>>().join("\n")
 }

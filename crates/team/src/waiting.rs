@@ -13,7 +13,12 @@ impl Team {
     ///
     /// # Errors
     /// There is no such id, the ledger can't be read, or `timeout` has passed.
-    pub fn wait_for(&self, id: Id, timeout: Option<Duration>, mut progress: impl FnMut(&Snapshot)) -> Result<Subject> {
+    pub fn wait_for(
+        &self,
+        id: Id,
+        timeout: Option<Duration>,
+        mut progress: impl FnMut(&Snapshot),
+    ) -> Result<Subject> {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         // Watch before the first read, or a change between the two would wake nobody.
         let watcher = Watcher::new(&[self.home().queue()])?;
@@ -26,8 +31,11 @@ impl Team {
             }
             let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             if left == Some(Duration::ZERO) {
-                return Err(Error::new(ErrorKind::TimedOut, format!("`{id}` is still {}", subject.status()))
-                    .with_hint("`shogun status` shows who is doing what"));
+                return Err(Error::new(
+                    ErrorKind::TimedOut,
+                    format!("`{id}` is still {}", subject.status()),
+                )
+                .with_hint("`shogun status` shows who is doing what"));
             }
             watcher.wait(left);
         }

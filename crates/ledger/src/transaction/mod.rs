@@ -16,8 +16,7 @@ use crate::archive::Archive;
 use crate::records::{Layered, Layers};
 use crate::state::{Commit, Record, State};
 use crate::{
-    Action, Committed, Event, Intent, IntentId, Letter, Order, OrderId, Result, Task,
-    TaskId,
+    Action, Committed, Event, Intent, IntentId, Letter, Order, OrderId, Result, Task, TaskId,
 };
 
 /// A change in the making. Dropping it changes nothing.
@@ -38,9 +37,25 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    pub(crate) fn new(writer: JournalWriter<State>, archive: Archive, actor: &str, now: Timestamp) -> Self {
-        let touched = State { last: writer.state().last, ..State::default() };
-        Self { writer, archive, actor: actor.to_owned(), now, touched, commit: Commit::default(), events: Vec::new() }
+    pub(crate) fn new(
+        writer: JournalWriter<State>,
+        archive: Archive,
+        actor: &str,
+        now: Timestamp,
+    ) -> Self {
+        let touched = State {
+            last: writer.state().last,
+            ..State::default()
+        };
+        Self {
+            writer,
+            archive,
+            actor: actor.to_owned(),
+            now,
+            touched,
+            commit: Commit::default(),
+            events: Vec::new(),
+        }
     }
 
     /// Who makes the change.
@@ -73,23 +88,41 @@ impl Transaction {
         // The count tells commits apart under a stopped clock, and the time after a rewrite.
         let (commits, place) = (self.writer.state().commits, self.commit.mail.len());
         let key = format!("ledger-{}-{commits}-{place}", self.now.as_nanosecond());
-        self.commit.mail.push(Letter { key, to: to.into(), from: from.into(), kind: kind.into(), content });
+        self.commit.mail.push(Letter {
+            key,
+            to: to.into(),
+            from: from.into(),
+            kind: kind.into(),
+            content,
+        });
     }
 
     /// Intents that are not fulfilled, oldest first.
     pub fn intents(&self) -> impl Iterator<Item = &Intent> {
-        let all = self.writer.state().intents.values().chain(&self.commit.intents);
+        let all = self
+            .writer
+            .state()
+            .intents
+            .values()
+            .chain(&self.commit.intents);
         all.filter(|intent| !self.commit.fulfilled.contains(&intent.id))
     }
 
     /// Records something to be done to an agent, unless the same already waits.
     pub fn intend(&mut self, agent: &str, action: Action) -> IntentId {
-        if let Some(same) = self.intents().find(|intent| intent.agent == agent && intent.action == action) {
+        if let Some(same) = self
+            .intents()
+            .find(|intent| intent.agent == agent && intent.action == action)
+        {
             return same.id;
         }
         self.touched.last.intent.0 += 1;
         let id = self.touched.last.intent;
-        self.commit.intents.push(Intent { id, agent: agent.to_owned(), action });
+        self.commit.intents.push(Intent {
+            id,
+            agent: agent.to_owned(),
+            action,
+        });
         id
     }
 
@@ -108,7 +141,9 @@ impl Transaction {
     /// Keeps new work from an agent for a reason, or with `None` lets it have work again.
     pub fn set_away(&mut self, agent: &str, why: Option<&str>) {
         if self.away(agent) != why {
-            self.commit.away.insert(agent.to_owned(), why.map(str::to_owned));
+            self.commit
+                .away
+                .insert(agent.to_owned(), why.map(str::to_owned));
         }
     }
 
@@ -120,7 +155,9 @@ impl Transaction {
     /// Notes that an agent is moved to `model`, or with `None` is back on its own.
     pub fn set_routed_model(&mut self, agent: &str, model: Option<&str>) {
         if self.routed_model(agent) != model {
-            self.commit.models.insert(agent.to_owned(), model.map(str::to_owned));
+            self.commit
+                .models
+                .insert(agent.to_owned(), model.map(str::to_owned));
         }
     }
 
@@ -142,13 +179,25 @@ impl Transaction {
     /// # Errors
     /// The append failed, and the ledger is as it was.
     pub fn commit(self) -> Result<Committed> {
-        let Self { mut writer, archive, actor, now, touched, mut commit, .. } = self;
+        let Self {
+            mut writer,
+            archive,
+            actor,
+            now,
+            touched,
+            mut commit,
+            ..
+        } = self;
         let state = writer.state();
         commit.orders = changed(touched.orders, state);
         commit.tasks = changed(touched.tasks, state);
         commit.decisions = changed(touched.decisions, state);
         if commit != Commit::default() {
-            writer.append(Commit { at: Some(now), by: Some(actor), ..commit })?;
+            writer.append(Commit {
+                at: Some(now),
+                by: Some(actor),
+                ..commit
+            })?;
         }
         Ok(Committed { writer, archive })
     }
@@ -166,7 +215,11 @@ impl Transaction {
 
 impl Layered for Transaction {
     fn layers(&self) -> Layers<'_> {
-        Layers { touched: Some(&self.touched), stored: self.writer.state(), archive: &self.archive }
+        Layers {
+            touched: Some(&self.touched),
+            stored: self.writer.state(),
+            archive: &self.archive,
+        }
     }
 }
 
@@ -175,9 +228,15 @@ fn patched<'a>(
     changes: &'a BTreeMap<String, Option<String>>,
     key: &str,
 ) -> Option<&'a str> {
-    changes.get(key).map_or(stored.get(key), Option::as_ref).map(String::as_str)
+    changes
+        .get(key)
+        .map_or(stored.get(key), Option::as_ref)
+        .map(String::as_str)
 }
 
 fn changed<R: Record + PartialEq>(touched: BTreeMap<R::Id, R>, state: &State) -> Vec<R> {
-    touched.into_values().filter(|record| R::within(state).get(&record.id()) != Some(record)).collect()
+    touched
+        .into_values()
+        .filter(|record| R::within(state).get(&record.id()) != Some(record))
+        .collect()
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::plan::check_text;
 use crate::{
-    Error, Event, Merge, NewOrder, Order, OrderId, OrderStatus, Report, Records, Result, TaskId, TaskStatus, Transaction,
+    Error, Event, Merge, NewOrder, Order, OrderId, OrderStatus, Records, Report, Result, TaskId,
+    TaskStatus, Transaction,
 };
 
 impl Transaction {
@@ -46,7 +47,8 @@ impl Transaction {
         let mut changed = false;
         for task in tasks {
             let task = self.task(task)?;
-            changed |= task.status == TaskStatus::Done && task.evidence.as_ref().is_some_and(|found| found.changed);
+            changed |= task.status == TaskStatus::Done
+                && task.evidence.as_ref().is_some_and(|found| found.changed);
         }
         let order = self.edit_order(id)?;
         order.result = Some(result);
@@ -61,10 +63,18 @@ impl Transaction {
     pub fn set_merge(&mut self, id: OrderId, merge: Merge) -> Result<()> {
         let order = self.edit_order(id)?;
         if order.merge.is_none() {
-            return Err(Error::Illegal { id: id.into(), status: order.status.as_str(), change: "merged" });
+            return Err(Error::Illegal {
+                id: id.into(),
+                status: order.status.as_str(),
+                change: "merged",
+            });
         }
         order.merge = Some(merge);
-        if order.status.is_open() { self.end_order(id, OrderStatus::Done) } else { Ok(()) }
+        if order.status.is_open() {
+            self.end_order(id, OrderStatus::Done)
+        } else {
+            Ok(())
+        }
     }
 
     /// Closes an order as failed, and cancels its open tasks.
@@ -82,8 +92,10 @@ impl Transaction {
 
     /// Puts an order and its open tasks on hold.
     pub fn pause_order(&mut self, id: OrderId) -> Result<()> {
-        self.expect_order(id, "paused", |status| matches!(status, OrderStatus::Pending | OrderStatus::InProgress))?
-            .status = OrderStatus::Paused;
+        self.expect_order(id, "paused", |status| {
+            matches!(status, OrderStatus::Pending | OrderStatus::InProgress)
+        })?
+        .status = OrderStatus::Paused;
         for task in self.open_tasks_of(id) {
             if self.task(task)?.status != TaskStatus::Paused {
                 self.pause_task(task)?;
@@ -96,13 +108,16 @@ impl Transaction {
     pub fn resume_order(&mut self, id: OrderId, still_held: &[TaskId]) -> Result<()> {
         reopen(self.expect_order(id, "resumed", |status| status == OrderStatus::Paused)?);
         let tasks = self.open_tasks_of(id).into_iter();
-        tasks.filter(|task| !still_held.contains(task)).try_for_each(|task| self.resume_task(task))
+        tasks
+            .filter(|task| !still_held.contains(task))
+            .try_for_each(|task| self.resume_task(task))
     }
 
     /// Opens a failed or cancelled order again, with those of its tasks that are not done.
     pub fn retry_order(&mut self, id: OrderId) -> Result<()> {
-        let order =
-            self.expect_order(id, "retried", |status| matches!(status, OrderStatus::Failed | OrderStatus::Cancelled))?;
+        let order = self.expect_order(id, "retried", |status| {
+            matches!(status, OrderStatus::Failed | OrderStatus::Cancelled)
+        })?;
         reopen(order);
         (order.result, order.finished) = (None, None);
         let tasks = order.tasks.clone();
@@ -112,14 +127,21 @@ impl Transaction {
             }
         }
         if self.open_tasks_of(id).is_empty() {
-            self.events.push(if tasks.is_empty() { Event::Ordered(id) } else { Event::OrderReady(id) });
+            self.events.push(if tasks.is_empty() {
+                Event::Ordered(id)
+            } else {
+                Event::OrderReady(id)
+            });
         }
         Ok(())
     }
 
     /// The order's tasks that have not ended.
     pub fn open_tasks_of(&self, id: OrderId) -> Vec<TaskId> {
-        self.open_tasks().filter(|task| task.order == Some(id)).map(|task| task.id).collect()
+        self.open_tasks()
+            .filter(|task| task.order == Some(id))
+            .map(|task| task.id)
+            .collect()
     }
 
     fn end_order(&mut self, id: OrderId, status: OrderStatus) -> Result<()> {
@@ -127,7 +149,9 @@ impl Transaction {
         let order = self.edit_order(id)?;
         (order.status, order.finished) = (status, Some(now));
         let tasks = order.tasks.clone();
-        self.open_tasks_of(id).into_iter().try_for_each(|task| self.cancel_task(task))?;
+        self.open_tasks_of(id)
+            .into_iter()
+            .try_for_each(|task| self.cancel_task(task))?;
         for about in tasks.into_iter().map(Into::into).chain([id.into()]) {
             self.withdraw_about(about)?;
         }
@@ -135,7 +159,11 @@ impl Transaction {
         Ok(())
     }
 
-    pub(super) fn unclosed_order(&mut self, id: OrderId, change: &'static str) -> Result<&mut Order> {
+    pub(super) fn unclosed_order(
+        &mut self,
+        id: OrderId,
+        change: &'static str,
+    ) -> Result<&mut Order> {
         self.expect_order(id, change, OrderStatus::is_open)
     }
 
@@ -151,10 +179,18 @@ impl Transaction {
             status if allowed(status) => return self.edit_order(id),
             status => status.as_str(),
         };
-        Err(Error::Illegal { id: id.into(), status, change })
+        Err(Error::Illegal {
+            id: id.into(),
+            status,
+            change,
+        })
     }
 }
 
 fn reopen(order: &mut Order) {
-    order.status = if order.tasks.is_empty() { OrderStatus::Pending } else { OrderStatus::InProgress };
+    order.status = if order.tasks.is_empty() {
+        OrderStatus::Pending
+    } else {
+        OrderStatus::InProgress
+    };
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::plan::check_plan;
 use crate::{
-    Error, NewTask, OrderId, OrderStatus, Priority, Records, Result, Step, Task, TaskId, TaskStatus, Transaction,
+    Error, NewTask, OrderId, OrderStatus, Priority, Records, Result, Step, Task, TaskId,
+    TaskStatus, Transaction,
 };
 
 const DEFAULT_BLOOM: u8 = 3;
@@ -17,11 +18,18 @@ impl Transaction {
     /// # Errors
     /// A cycle, a blocker that is unknown or will never be done, a repeated name, a text that is
     /// empty or too long, or an order that has ended.
-    pub fn add_tasks(&mut self, order: Option<OrderId>, manager: &str, plan: Vec<NewTask>) -> Result<Vec<TaskId>> {
+    pub fn add_tasks(
+        &mut self,
+        order: Option<OrderId>,
+        manager: &str,
+        plan: Vec<NewTask>,
+    ) -> Result<Vec<TaskId>> {
         let first = self.touched.last.task.0 + 1;
         let ids: Vec<_> = (first..).take(plan.len()).map(TaskId).collect();
-        let in_plan: HashMap<_, _> =
-            check_plan(&plan)?.into_iter().map(|(name, place)| (name.to_owned(), ids[place])).collect();
+        let in_plan: HashMap<_, _> = check_plan(&plan)?
+            .into_iter()
+            .map(|(name, place)| (name.to_owned(), ids[place]))
+            .collect();
         let (priority, earlier) = match order {
             Some(id) => {
                 let order = self.unclosed_order(id, "planned")?;
@@ -38,14 +46,20 @@ impl Transaction {
                 let (blocker, done) = match (in_plan.get(name), outside.get(name)) {
                     (Some(&blocker), _) => (blocker, false),
                     (None, Some(&known)) => known,
-                    (None, None) => *outside.entry(name.clone()).or_insert(self.blocker(&new, name, &earlier)?),
+                    (None, None) => *outside
+                        .entry(name.clone())
+                        .or_insert(self.blocker(&new, name, &earlier)?),
                 };
                 if !blocked_by.contains(&blocker) {
                     blocked_by.push(blocker);
                     waiting_for.extend((!done).then_some(blocker));
                 }
             }
-            let status = if waiting_for.is_empty() { TaskStatus::Pending } else { TaskStatus::Blocked };
+            let status = if waiting_for.is_empty() {
+                TaskStatus::Pending
+            } else {
+                TaskStatus::Blocked
+            };
             tasks.push(Task {
                 id,
                 order,
@@ -64,13 +78,19 @@ impl Transaction {
                 intent: new.intent,
                 end_state: new.end_state,
                 constraints: new.constraints,
-                history: vec![Step { at: self.now, status, agent: None }],
+                history: vec![Step {
+                    at: self.now,
+                    status,
+                    agent: None,
+                }],
                 ..Task::default()
             });
         }
 
         self.touched.last.task.0 += ids.len() as u64;
-        self.touched.tasks.extend(tasks.into_iter().map(|task| (task.id, task)));
+        self.touched
+            .tasks
+            .extend(tasks.into_iter().map(|task| (task.id, task)));
         if let Some(order) = order {
             let order = self.edit_order(order)?;
             order.tasks.extend(&ids);
@@ -85,7 +105,10 @@ impl Transaction {
 
     /// Finds a blocker outside the plan, and says whether it is done already.
     fn blocker(&self, waiting: &NewTask, name: &str, earlier: &[TaskId]) -> Result<(TaskId, bool)> {
-        let unknown = || Error::UnknownBlocker { task: waiting.label(), blocker: name.to_owned() };
+        let unknown = || Error::UnknownBlocker {
+            task: waiting.label(),
+            blocker: name.to_owned(),
+        };
         let mut named = None;
         for &id in earlier.iter().rev() {
             if self.task(id)?.name == name {
@@ -93,11 +116,16 @@ impl Transaction {
                 break;
             }
         }
-        let id = named.or_else(|| name.parse().ok()).filter(|id| *id <= self.touched.last.task).ok_or_else(unknown)?;
+        let id = named
+            .or_else(|| name.parse().ok())
+            .filter(|id| *id <= self.touched.last.task)
+            .ok_or_else(unknown)?;
         match self.task(id)?.status {
-            status @ (TaskStatus::Failed | TaskStatus::Cancelled) => {
-                Err(Error::DeadBlocker { task: waiting.label(), blocker: id, status })
-            }
+            status @ (TaskStatus::Failed | TaskStatus::Cancelled) => Err(Error::DeadBlocker {
+                task: waiting.label(),
+                blocker: id,
+                status,
+            }),
             status => Ok((id, status == TaskStatus::Done)),
         }
     }

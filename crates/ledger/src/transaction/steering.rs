@@ -11,7 +11,11 @@ impl Transaction {
         let amendments = match id {
             Id::Order(id) => &mut self.unclosed_order(id, "amended")?.amendments,
             // A failed task may be reworded before it is retried.
-            Id::Task(id) => &mut self.expect(id, "amended", |status| !matches!(status, Done | Cancelled))?.amendments,
+            Id::Task(id) => {
+                &mut self
+                    .expect(id, "amended", |status| !matches!(status, Done | Cancelled))?
+                    .amendments
+            }
         };
         amendments.push(text.to_owned());
         self.events.push(Event::Amended(id));
@@ -49,7 +53,9 @@ impl Transaction {
 
     /// Takes a task back, or gives up on a failed one.
     pub fn cancel_task(&mut self, id: TaskId) -> Result<()> {
-        self.expect(id, "cancelled", |status| status.is_open() || status == Failed)?;
+        self.expect(id, "cancelled", |status| {
+            status.is_open() || status == Failed
+        })?;
         self.stop_assignee(id)?;
         self.end(id, Cancelled)
     }
@@ -63,7 +69,8 @@ impl Transaction {
 
     /// Queues a failed or cancelled task again, for `assignee` alone if one is given.
     pub fn retry_task(&mut self, id: TaskId, assignee: Option<&str>) -> Result<()> {
-        self.expect(id, "retried", |status| matches!(status, Failed | Cancelled))?.rounds = 0;
+        self.expect(id, "retried", |status| matches!(status, Failed | Cancelled))?
+            .rounds = 0;
         self.expect_running_order(id, "retried task by task")?;
         // Blockers that ended while it was not open never struck themselves off.
         let mut waiting_for = Vec::new();
@@ -81,8 +88,15 @@ impl Transaction {
 
     /// Takes an unreported task from its assignee, for `assignee` or for whoever is free.
     /// The next attempt is told `note`.
-    pub fn reassign(&mut self, id: TaskId, assignee: Option<&str>, note: Option<&str>) -> Result<()> {
-        self.expect(id, "reassigned", |status| status.is_active() || matches!(status, Pending | Blocked))?;
+    pub fn reassign(
+        &mut self,
+        id: TaskId,
+        assignee: Option<&str>,
+        note: Option<&str>,
+    ) -> Result<()> {
+        self.expect(id, "reassigned", |status| {
+            status.is_active() || matches!(status, Pending | Blocked)
+        })?;
         self.stop_assignee(id)?;
         self.release(id)?;
         self.withdraw_about(id.into())?;
@@ -122,9 +136,15 @@ impl Transaction {
     }
 
     fn expect_running_order(&mut self, id: TaskId, change: &'static str) -> Result<()> {
-        let Some(order) = self.task(id)?.order else { return Ok(()) };
+        let Some(order) = self.task(id)?.order else {
+            return Ok(());
+        };
         match self.unclosed_order(order, change)?.status {
-            OrderStatus::Paused => Err(Error::Illegal { id: order.into(), status: "paused", change }),
+            OrderStatus::Paused => Err(Error::Illegal {
+                id: order.into(),
+                status: "paused",
+                change,
+            }),
             _ => Ok(()),
         }
     }

@@ -4,12 +4,18 @@ use std::cmp::Reverse;
 
 use crate::TaskStatus::{self, *};
 use crate::plan::check_text;
-use crate::{Error, Event, Evidence, Report, Records, Result, Review, Step, Task, TaskId, Transaction, Verdict};
+use crate::{
+    Error, Event, Evidence, Records, Report, Result, Review, Step, Task, TaskId, Transaction,
+    Verdict,
+};
 
 impl Transaction {
     /// The tasks that wait only for an agent, most urgent first; started work goes before new.
     pub fn ready(&self) -> Vec<&Task> {
-        let mut ready: Vec<_> = self.open_tasks().filter(|task| task.status == Pending).collect();
+        let mut ready: Vec<_> = self
+            .open_tasks()
+            .filter(|task| task.status == Pending)
+            .collect();
         ready.sort_by_key(|task| (Reverse(task.priority), task.attempt == 0, task.id));
         ready
     }
@@ -20,7 +26,11 @@ impl Transaction {
         let held = self.task_held_by(agent).map(|task| (task.id, task.status));
         if let Some((held, status)) = held {
             if status.is_active() {
-                return Err(Error::Illegal { id: held.into(), status: status.as_str(), change: "set aside" });
+                return Err(Error::Illegal {
+                    id: held.into(),
+                    status: status.as_str(),
+                    change: "set aside",
+                });
             }
             self.release(held)?;
         }
@@ -34,7 +44,8 @@ impl Transaction {
 
     /// Notes that a task's place to work is ready, so that its brief goes out.
     pub fn brief(&mut self, id: TaskId, workdir: Option<String>) -> Result<()> {
-        self.expect(id, "briefed", |status| status == Preparing)?.workdir = workdir;
+        self.expect(id, "briefed", |status| status == Preparing)?
+            .workdir = workdir;
         self.events.push(Event::Briefed(id));
         self.set_status(id, Assigned)
     }
@@ -54,7 +65,12 @@ impl Transaction {
     }
 
     /// Takes the assignee's word that it can't do a task.
-    pub fn report_failure(&mut self, id: TaskId, attempt: Option<u32>, report: Report) -> Result<()> {
+    pub fn report_failure(
+        &mut self,
+        id: TaskId,
+        attempt: Option<u32>,
+        report: Report,
+    ) -> Result<()> {
         let why = report.text.clone();
         self.take_report(id, attempt, report)?.feedback = Some(why);
         self.end(id, Failed)
@@ -62,7 +78,8 @@ impl Transaction {
 
     /// Notes that a reported task passed its checks, so that it waits for a reviewer.
     pub fn checked(&mut self, id: TaskId, evidence: Option<Evidence>) -> Result<()> {
-        self.expect(id, "checked", |status| status == Checking)?.evidence = evidence;
+        self.expect(id, "checked", |status| status == Checking)?
+            .evidence = evidence;
         self.set_status(id, TaskStatus::Review)
     }
 
@@ -80,13 +97,24 @@ impl Transaction {
     }
 
     /// Takes the actor's verdict. A rejection needs a reason, and acts as [`send_back`](Self::send_back).
-    pub fn review(&mut self, id: TaskId, verdict: Verdict, text: &str, max_rounds: u32) -> Result<()> {
+    pub fn review(
+        &mut self,
+        id: TaskId,
+        verdict: Verdict,
+        text: &str,
+        max_rounds: u32,
+    ) -> Result<()> {
         if verdict == Verdict::Reject || !text.trim().is_empty() {
             check_text("the reason", text)?;
         }
         let by = self.actor.clone();
         let task = self.in_review(id)?;
-        task.reviews.push(Review { by, verdict, text: text.to_owned(), model: task.model.clone() });
+        task.reviews.push(Review {
+            by,
+            verdict,
+            text: text.to_owned(),
+            model: task.model.clone(),
+        });
         match verdict {
             Verdict::Pass => self.set_status(id, Landing),
             Verdict::Reject => self.send_back(id, text, max_rounds),
@@ -111,7 +139,8 @@ impl Transaction {
 
     /// Notes that accepted work is in place, and unblocks what waited for it.
     pub fn landed(&mut self, id: TaskId) -> Result<()> {
-        self.expect(id, "landed", |status| status == Landing)?.reserved = false;
+        self.expect(id, "landed", |status| status == Landing)?
+            .reserved = false;
         for dependant in self.dependants(id) {
             let task = self.edit_task(dependant)?;
             task.waiting_for.retain(|blocker| *blocker != id);
@@ -124,14 +153,26 @@ impl Transaction {
 
     /// The open tasks that still wait for this one.
     pub fn dependants(&self, id: TaskId) -> Vec<TaskId> {
-        self.open_tasks().filter(|task| task.waiting_for.contains(&id)).map(|task| task.id).collect()
+        self.open_tasks()
+            .filter(|task| task.waiting_for.contains(&id))
+            .map(|task| task.id)
+            .collect()
     }
 
-    fn take_report(&mut self, id: TaskId, attempt: Option<u32>, report: Report) -> Result<&mut Task> {
+    fn take_report(
+        &mut self,
+        id: TaskId,
+        attempt: Option<u32>,
+        report: Report,
+    ) -> Result<&mut Task> {
         check_text("the report", &report.text)?;
         let task = self.expect(id, "reported", TaskStatus::is_briefed)?;
         if let Some(given) = attempt.filter(|given| *given != task.attempt) {
-            return Err(Error::StaleAttempt { id, current: task.attempt, given });
+            return Err(Error::StaleAttempt {
+                id,
+                current: task.attempt,
+                given,
+            });
         }
         task.report = Some(report);
         Ok(task)
@@ -151,8 +192,15 @@ impl Transaction {
         let task = self.task(id)?;
         match task.status {
             status if allowed(status) => self.edit_task(id),
-            Blocked => Err(Error::Blocked { id, blockers: task.waiting_for.clone() }),
-            status => Err(Error::Illegal { id: id.into(), status: status.as_str(), change }),
+            Blocked => Err(Error::Blocked {
+                id,
+                blockers: task.waiting_for.clone(),
+            }),
+            status => Err(Error::Illegal {
+                id: id.into(),
+                status: status.as_str(),
+                change,
+            }),
         }
     }
 
@@ -162,7 +210,11 @@ impl Transaction {
         if task.status != status {
             // A status that began and ended in one commit was never seen by anyone.
             task.history.pop_if(|step| step.at == at);
-            task.history.push(Step { at, status, agent: task.assignee.clone() });
+            task.history.push(Step {
+                at,
+                status,
+                agent: task.assignee.clone(),
+            });
             task.status = status;
         }
         Ok(())
@@ -183,7 +235,11 @@ impl Transaction {
         let task = self.edit_task(id)?;
         task.assignee = task.assignee.take().filter(|_| task.named);
         task.workdir = None;
-        let status = if task.waiting_for.is_empty() { Pending } else { Blocked };
+        let status = if task.waiting_for.is_empty() {
+            Pending
+        } else {
+            Blocked
+        };
         self.set_status(id, status)
     }
 

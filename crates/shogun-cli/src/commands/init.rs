@@ -8,14 +8,22 @@ use crate::context::Context;
 pub fn run(init: Init, context: &Context) -> Result<()> {
     context.require_person()?;
     let team = Team::init(context.new_home()?, &init)?;
-    let agents: Vec<_> = team.roster().agents().iter().map(|agent| agent.id.as_str()).collect();
-    context.out.print(&json!({ "home": team.home().root(), "agents": agents }), || {
-        Ok(format!(
-            "Made a team of {} on {}: {}\nIts settings are in {}\nStart it with `shogun up`.",
-            agents.len(),
-            team.settings().cli,
-            agents.join(", "),
-            team.home().settings().display(),
-        ))
-    })
+    let agents: Vec<_> = team
+        .roster()
+        .agents()
+        .iter()
+        .map(|agent| agent.id.as_str())
+        .collect();
+    context.out.print(
+        &json!({ "home": team.home().root(), "agents": agents }),
+        || {
+            Ok(format!(
+                "Made a team of {} on {}: {}\nIts settings are in {}\nStart it with `shogun up`.",
+                agents.len(),
+                team.settings().cli,
+                agents.join(", "),
+                team.home().settings().display(),
+            ))
+        },
+    )
 }

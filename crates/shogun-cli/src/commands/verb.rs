@@ -25,7 +25,9 @@ pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
     match verb {
         // Printing comes first, so that mail which could not be shown stays unread.
         Verb::Inbox(args) => {
-            args.run_showing(&team.as_caller(&context.caller()?)?, |mail| out.print(mail, || Ok(show::mail(mail))))?;
+            args.run_showing(&team.as_caller(&context.caller()?)?, |mail| {
+                out.print(mail, || Ok(show::mail(mail)))
+            })?;
         }
         Verb::Wait(args) => {
             team.as_caller(&context.caller()?)?;
@@ -33,7 +35,10 @@ pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
         }
         Verb::Order(args) if args.wait => {
             let timeout = timeout(args.timeout)?;
-            if let Reply::Order(order) = team.submit(context.request(OrderArgs { wait: false, ..args })?)? {
+            if let Reply::Order(order) = team.submit(context.request(OrderArgs {
+                wait: false,
+                ..args
+            })?)? {
                 note(&format!("Order {} went to {}.", order.id, order.manager));
                 return wait::run(&team, order.id.into(), timeout, context);
             }
@@ -46,10 +51,16 @@ pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
 pub fn read_stdin() -> Result<String> {
     let origin = Path::new("standard input");
     let mut bytes = Vec::new();
-    std::io::stdin().take(MAX_STDIN_BYTES + 1).read_to_end(&mut bytes).map_err(Error::at("read", origin))?;
+    std::io::stdin()
+        .take(MAX_STDIN_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::at("read", origin))?;
     if bytes.len() as u64 > MAX_STDIN_BYTES {
-        return Err(Error::refused(format!("standard input is over {} MB", MAX_STDIN_BYTES >> 20))
-            .with_hint("put the bulk in a file, and name or attach that"));
+        return Err(Error::refused(format!(
+            "standard input is over {} MB",
+            MAX_STDIN_BYTES >> 20
+        ))
+        .with_hint("put the bulk in a file, and name or attach that"));
     }
     Ok(shogun_store::decode_text(&bytes, origin)?.into_owned())
 }

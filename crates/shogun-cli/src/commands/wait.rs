@@ -14,8 +14,14 @@ use crate::show;
 
 pub fn run(team: &Team, id: Id, timeout: Option<Duration>, context: &Context) -> Result<ExitCode> {
     let subject = team.wait_for(id, timeout, progress(team, id)?)?;
-    context.out.print(&subject, || show::ending(team, &subject))?;
-    Ok(if subject.is_done() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    context
+        .out
+        .print(&subject, || show::ending(team, &subject))?;
+    Ok(if subject.is_done() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 /// Notes each task of `id` whenever its status changes, and each decision that needs the person.
@@ -29,12 +35,27 @@ pub fn progress(team: &Team, id: Id) -> Result<impl FnMut(&Snapshot)> {
                 shown.insert(key, line);
             }
         };
-        for task in ledger.live_tasks().filter(|task| Id::from(task.id) == id || task.order.map(Id::from) == Some(id)) {
-            show(task.id.to_string(), format!("  {}", show::task_line(words, task)));
+        for task in ledger
+            .live_tasks()
+            .filter(|task| Id::from(task.id) == id || task.order.map(Id::from) == Some(id))
+        {
+            show(
+                task.id.to_string(),
+                format!("  {}", show::task_line(words, task)),
+            );
         }
-        for decision in ledger.open_decisions().filter(|decision| decision.asked.to.is_none()) {
+        for decision in ledger
+            .open_decisions()
+            .filter(|decision| decision.asked.to.is_none())
+        {
             let (id, text) = (decision.id, one_line(&decision.asked.text, 200));
-            show(id.to_string(), format!("  {}: {text} (`shogun answer {id} …`)", words.get("dashboard.needs_you")));
+            show(
+                id.to_string(),
+                format!(
+                    "  {}: {text} (`shogun answer {id} …`)",
+                    words.get("dashboard.needs_you")
+                ),
+            );
         }
     })
 }

@@ -14,7 +14,11 @@ use crate::output::Output;
 
 /// Prints a verb's reply.
 pub fn reply(team: &Team, reply: &Reply, out: &Output) -> Result<()> {
-    if out.json { out.line(&reply.to_json()?) } else { out.line(&plain(&text(team, reply)?)) }
+    if out.json {
+        out.line(&reply.to_json()?)
+    } else {
+        out.line(&plain(&text(team, reply)?))
+    }
 }
 
 fn text(team: &Team, reply: &Reply) -> Result<String> {
@@ -30,7 +34,10 @@ fn text(team: &Team, reply: &Reply) -> Result<String> {
 
         Reply::Decisions(decisions) => lists::decisions(team.words()?, decisions),
         Reply::Answer(decision) => format!("{} is answered.", decision.id),
-        Reply::Ask(made) | Reply::Propose(made) => format!("Asked as {}. End your turn; the answer comes by mail.", made.id),
+        Reply::Ask(made) | Reply::Propose(made) => format!(
+            "Asked as {}. End your turn; the answer comes by mail.",
+            made.id
+        ),
         Reply::Pass(decision) => format!("{} now waits for the person.", decision.id),
 
         Reply::Amend(subject)
@@ -40,7 +47,9 @@ fn text(team: &Team, reply: &Reply) -> Result<String> {
         | Reply::Retry(subject)
         | Reply::Done(subject)
         | Reply::Fail(subject) => records::subject_line(team.words()?, subject),
-        Reply::Task(task) | Reply::Review(task) | Reply::Reassign(task) => task_line(team.words()?, task),
+        Reply::Task(task) | Reply::Review(task) | Reply::Reassign(task) => {
+            task_line(team.words()?, task)
+        }
         Reply::Brief(brief) => brief.text.clone(),
 
         Reply::Send(made) => made.id.clone(),
@@ -50,5 +59,9 @@ fn text(team: &Team, reply: &Reply) -> Result<String> {
 }
 
 pub fn mail(messages: &[Message]) -> String {
-    if messages.is_empty() { "No unread mail.".into() } else { shogun_team::text::mail(messages) }
+    if messages.is_empty() {
+        "No unread mail.".into()
+    } else {
+        shogun_team::text::mail(messages)
+    }
 }

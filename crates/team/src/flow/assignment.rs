@@ -34,7 +34,12 @@ impl<'a> Change<'a> {
                 break;
             }
             let task = self.task(id)?;
-            let sort = (task.bloom, task.rounds, task.manager.clone(), task.assignee.clone());
+            let sort = (
+                task.bloom,
+                task.rounds,
+                task.manager.clone(),
+                task.assignee.clone(),
+            );
             if unplaced.contains(&sort) || self.shares_files(&task)? {
                 continue;
             }
@@ -52,17 +57,34 @@ impl<'a> Change<'a> {
     fn recall_from_departed(&mut self) -> Result<()> {
         let roster = self.team.roster();
         let movable = |task: &&Task| task.status.is_active() || task.status == TaskStatus::Pending;
-        let departed = |task: &&Task| task.assignee.as_ref().is_some_and(|name| roster.find(name).is_none());
-        for id in self.open_tasks().filter(movable).filter(departed).map(|task| task.id).collect::<Vec<_>>() {
+        let departed = |task: &&Task| {
+            task.assignee
+                .as_ref()
+                .is_some_and(|name| roster.find(name).is_none())
+        };
+        for id in self
+            .open_tasks()
+            .filter(movable)
+            .filter(departed)
+            .map(|task| task.id)
+            .collect::<Vec<_>>()
+        {
             self.reassign(id, None, None)?;
         }
         Ok(())
     }
 
     fn loads(&self) -> Loads<'a> {
-        let takers = self.team.roster().agents().iter().filter(|agent| agent.takes_tasks());
+        let takers = self
+            .team
+            .roster()
+            .agents()
+            .iter()
+            .filter(|agent| agent.takes_tasks());
         let names = takers.map(|agent| agent.id.as_str());
-        let mut loads: Loads<'a> = names.map(|name| (name, self.away(name).map_or(Load::Free, |_| Load::Taken))).collect();
+        let mut loads: Loads<'a> = names
+            .map(|name| (name, self.away(name).map_or(Load::Free, |_| Load::Taken)))
+            .collect();
         let mut raise = |name: &Option<String>, to: Load| {
             if let Some(load) = name.as_deref().and_then(|name| loads.get_mut(name)) {
                 *load = to.max(*load);
@@ -72,7 +94,14 @@ impl<'a> Change<'a> {
             if task.reserved {
                 // Until it is checked, the work exists only where the agent left it.
                 let unsaved = task.paused_from.unwrap_or(task.status) == TaskStatus::Checking;
-                raise(&task.assignee, if task.status.is_active() || unsaved { Load::Taken } else { Load::Reserved });
+                raise(
+                    &task.assignee,
+                    if task.status.is_active() || unsaved {
+                        Load::Taken
+                    } else {
+                        Load::Reserved
+                    },
+                );
             }
             if task.status == TaskStatus::Review {
                 raise(&task.reviewer, Load::Taken);
@@ -83,20 +112,31 @@ impl<'a> Change<'a> {
 
     fn pick(&self, task: &Task, loads: &Loads<'_>) -> Result<Option<Pick<'a>>> {
         let (roster, policy) = (self.team.roster(), self.team.settings().policy());
-        let job = Job { bloom: Bloom::new(task.bloom).map_err(|error| Error::failed(&error))?, rejections: task.rounds };
+        let job = Job {
+            bloom: Bloom::new(task.bloom).map_err(|error| Error::failed(&error))?,
+            rejections: task.rounds,
+        };
         let takers = || roster.agents().iter().filter(|agent| agent.takes_tasks());
         if let Some(named) = &task.assignee {
-            let agent = takers().find(|agent| agent.id == named.as_str() && loads[named.as_str()] < Load::Taken);
-            return Ok(agent.map(|agent| (agent, policy.switch_for(&job, &self.candidate(agent, true)))));
+            let agent = takers()
+                .find(|agent| agent.id == named.as_str() && loads[named.as_str()] < Load::Taken);
+            return Ok(
+                agent.map(|agent| (agent, policy.switch_for(&job, &self.candidate(agent, true))))
+            );
         }
         let manager = roster.find(&task.manager);
-        let in_branch = |agent: &&Agent| manager.is_some_and(|boss| boss == *agent || roster.is_under(agent, boss));
+        let in_branch = |agent: &&Agent| {
+            manager.is_some_and(|boss| boss == *agent || roster.is_under(agent, boss))
+        };
         let mut pool: Vec<_> = takers().filter(in_branch).collect();
         if pool.is_empty() {
             pool.extend(takers());
         }
         for most in [Load::Free, Load::Reserved] {
-            let candidates: Vec<_> = pool.iter().map(|agent| self.candidate(agent, loads[agent.id.as_str()] <= most)).collect();
+            let candidates: Vec<_> = pool
+                .iter()
+                .map(|agent| self.candidate(agent, loads[agent.id.as_str()] <= most))
+                .collect();
             if let Some(choice) = policy.assign(&job, &candidates) {
                 return Ok(Some((roster.get(&choice.agent)?, choice.switch_to)));
             }
@@ -120,7 +160,15 @@ impl<'a> Change<'a> {
         let name = agent.id.as_str();
         if switch_to.is_some() {
             self.set_routed_model(name, switch_to.as_deref());
-            self.intend(name, Action::Switch { cli: None, model: switch_to, thinking: None, keep: false });
+            self.intend(
+                name,
+                Action::Switch {
+                    cli: None,
+                    model: switch_to,
+                    thinking: None,
+                    keep: false,
+                },
+            );
         }
         let model = self.candidate(agent, true).model.map(str::to_owned);
         Ok(self.assign(id, name, model.as_deref())?)
@@ -131,8 +179,15 @@ impl<'a> Change<'a> {
         if task.files.is_empty() {
             return Ok(false);
         }
-        let under_way = self.open_tasks().filter(|other| other.reserved || other.status.is_reported());
-        for other in under_way.filter(|other| other.files.iter().any(|a| task.files.iter().any(|b| overlap(a, b)))) {
+        let under_way = self
+            .open_tasks()
+            .filter(|other| other.reserved || other.status.is_reported());
+        for other in under_way.filter(|other| {
+            other
+                .files
+                .iter()
+                .any(|a| task.files.iter().any(|b| overlap(a, b)))
+        }) {
             let pipeline = self.pipeline_of(task.id)?;
             if !pipeline.worktrees && pipeline == self.pipeline_of(other.id)? {
                 return Ok(true);
@@ -142,7 +197,9 @@ impl<'a> Change<'a> {
     }
 
     fn brief_in_shared_folder(&mut self) -> Result<()> {
-        let preparing = self.open_tasks().filter(|task| task.status == TaskStatus::Preparing);
+        let preparing = self
+            .open_tasks()
+            .filter(|task| task.status == TaskStatus::Preparing);
         for id in preparing.map(|task| task.id).collect::<Vec<_>>() {
             let pipeline = self.pipeline_of(id)?;
             if !pipeline.worktrees {
@@ -156,8 +213,14 @@ impl<'a> Change<'a> {
 /// Whether two declared paths may name one file: one holds the other, and a wildcard matches anything.
 fn overlap(a: &str, b: &str) -> bool {
     fn parts(path: &str) -> impl Iterator<Item = &str> {
-        let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
-        parts.filter_map(|part| part.as_os_str().to_str()).take_while(|part| !part.contains(['*', '?']))
+        let parts = Path::new(path)
+            .components()
+            .filter(|part| *part != Component::CurDir);
+        parts
+            .filter_map(|part| part.as_os_str().to_str())
+            .take_while(|part| !part.contains(['*', '?']))
     }
-    parts(a).zip(parts(b)).all(|(a, b)| a.eq_ignore_ascii_case(b))
+    parts(a)
+        .zip(parts(b))
+        .all(|(a, b)| a.eq_ignore_ascii_case(b))
 }

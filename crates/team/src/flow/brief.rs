@@ -18,9 +18,21 @@ impl Team {
         let mut page = Page::new(id, format!("# Task {id}: {}", task.name));
         demands(&mut page, ledger, task)?;
         page.list("Files that are yours to change", &task.files);
-        self.add_reports(&mut page, ledger, &task.blocked_by, "Finished before this: ")?;
+        self.add_reports(
+            &mut page,
+            ledger,
+            &task.blocked_by,
+            "Finished before this: ",
+        )?;
         if let Some(report) = &task.report {
-            page.reports(self, &[(id.into(), format!("The earlier attempt, by {}", report.by), Some(report))]);
+            page.reports(
+                self,
+                &[(
+                    id.into(),
+                    format!("The earlier attempt, by {}", report.by),
+                    Some(report),
+                )],
+            );
         }
         page.section("Why it came back", task.feedback.as_deref());
         if let Some(workdir) = &task.workdir {
@@ -38,8 +50,18 @@ impl Team {
         let mut page = Page::new(id, format!("# Review {id}: {}", task.name));
         demands(&mut page, ledger, task)?;
         page.section("Why it came back last time", task.feedback.as_deref());
-        page.reports(self, &[(id.into(), format!("Report{}", remarks(task)), task.report.as_ref())]);
-        page.section("What Shogun found", task.evidence.as_ref().map(|found| found.summary.as_str()));
+        page.reports(
+            self,
+            &[(
+                id.into(),
+                format!("Report{}", remarks(task)),
+                task.report.as_ref(),
+            )],
+        );
+        page.section(
+            "What Shogun found",
+            task.evidence.as_ref().map(|found| found.summary.as_str()),
+        );
         if let Some(workdir) = &task.workdir {
             page.paragraph(format!("The work is in {workdir}"));
         }
@@ -54,7 +76,14 @@ impl Team {
     /// The order's tasks can't be read.
     pub fn order_brief(&self, ledger: &impl Records, order: &Order) -> Result<String> {
         let id = order.id;
-        let mut page = order_page(order, if order.tasks.is_empty() { "is yours to plan" } else { "has no open task left" });
+        let mut page = order_page(
+            order,
+            if order.tasks.is_empty() {
+                "is yours to plan"
+            } else {
+                "has no open task left"
+            },
+        );
         if order.priority != Priority::default() {
             page.paragraph(format!("Priority: {}", order.priority.as_str()));
         }
@@ -72,23 +101,49 @@ impl Team {
         let id = order.id;
         let mut page = order_page(order, &format!("is {}", order.status.as_str()));
         if let Some(result) = &order.result {
-            let title = if order.status == OrderStatus::Done { "Result" } else { "Reason" };
+            let title = if order.status == OrderStatus::Done {
+                "Result"
+            } else {
+                "Reason"
+            };
             page.reports(self, &[(id.into(), title.to_owned(), Some(result))]);
         }
         match &order.merge {
             Some(Merge::Merged { commit }) => page.paragraph(format!("It is merged, as {commit}.")),
-            Some(Merge::Waiting { why }) => {
-                page.paragraph(format!("It is not merged: {why}\nThe person can merge it with `shogun accept {id}`."))
-            }
+            Some(Merge::Waiting { why }) => page.paragraph(format!(
+                "It is not merged: {why}\nThe person can merge it with `shogun accept {id}`."
+            )),
             _ => &mut page,
         };
-        page.close(format!("Tell the person. `shogun result {id}` prints it all."))
+        page.close(format!(
+            "Tell the person. `shogun result {id}` prints it all."
+        ))
     }
 
-    fn add_reports(&self, page: &mut Page, ledger: &impl Records, ids: &[TaskId], prefix: &str) -> Result<()> {
-        let tasks = ids.iter().map(|&id| ledger.task(id)).collect::<Result<Vec<_>, _>>()?;
-        let title = |task: &Task| format!("{prefix}{} {} is {}{}", task.id, task.name, task.status, remarks(task));
-        let reports: Vec<_> = tasks.iter().map(|task| (Id::from(task.id), title(task), task.report.as_ref())).collect();
+    fn add_reports(
+        &self,
+        page: &mut Page,
+        ledger: &impl Records,
+        ids: &[TaskId],
+        prefix: &str,
+    ) -> Result<()> {
+        let tasks = ids
+            .iter()
+            .map(|&id| ledger.task(id))
+            .collect::<Result<Vec<_>, _>>()?;
+        let title = |task: &Task| {
+            format!(
+                "{prefix}{} {} is {}{}",
+                task.id,
+                task.name,
+                task.status,
+                remarks(task)
+            )
+        };
+        let reports: Vec<_> = tasks
+            .iter()
+            .map(|task| (Id::from(task.id), title(task), task.report.as_ref()))
+            .collect();
         page.reports(self, &reports);
         Ok(())
     }
@@ -103,7 +158,8 @@ pub(super) fn how_to_report(id: TaskId) -> String {
 
 fn order_page(order: &Order, news: &str) -> Page {
     let mut page = Page::new(order.id, format!("# Order {} {news}", order.id));
-    page.quote(&order.text).list("Amended since", &order.amendments);
+    page.quote(&order.text)
+        .list("Amended since", &order.amendments);
     page
 }
 
@@ -117,7 +173,10 @@ fn demands(page: &mut Page, ledger: &impl Records, task: &Task) -> Result<()> {
         .list("Added since", &task.amendments);
     if let Some(id) = task.order {
         let order = ledger.order(id)?;
-        page.paragraph(format!("## It is one part of order {id}\n{}", quote(&order.text, id)));
+        page.paragraph(format!(
+            "## It is one part of order {id}\n{}",
+            quote(&order.text, id)
+        ));
         page.list("The order was amended", &order.amendments);
     }
     Ok(())
@@ -125,12 +184,17 @@ fn demands(page: &mut Page, ledger: &impl Records, task: &Task) -> Result<()> {
 
 /// Who reported, and what should make the reader careful.
 fn remarks(task: &Task) -> String {
-    let Some(report) = &task.report else { return String::new() };
+    let Some(report) = &task.report else {
+        return String::new();
+    };
     let mut remarks = vec![format!("by {}", report.by)];
     if task.unreviewed && task.status == TaskStatus::Done {
         remarks.push("unreviewed".into());
     }
-    if let Some(confidence) = report.confidence.filter(|confidence| *confidence < LOW_CONFIDENCE) {
+    if let Some(confidence) = report
+        .confidence
+        .filter(|confidence| *confidence < LOW_CONFIDENCE)
+    {
         remarks.push(format!("LOW CONFIDENCE {confidence}: look closely"));
     }
     format!(" ({})", remarks.join(", "))

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use shogun_ledger::{
-    Action, DecisionId, DecisionKind, Event, Id, NewDecision, OrderId, OrderStatus, Records, TaskId, TaskStatus,
+    Action, DecisionId, DecisionKind, Event, Id, NewDecision, OrderId, OrderStatus, Records,
+    TaskId, TaskStatus,
 };
 
 use super::brief::how_to_report;
@@ -43,7 +44,9 @@ impl Change<'_> {
     pub(super) fn write_letters(&mut self) -> Result<()> {
         let mut events = self.take_events();
         while !events.is_empty() {
-            events.into_iter().try_for_each(|event| self.announce(event))?;
+            events
+                .into_iter()
+                .try_for_each(|event| self.announce(event))?;
             events = self.take_events();
         }
         Ok(())
@@ -55,8 +58,15 @@ impl Change<'_> {
             Event::Ordered(id) | Event::OrderReady(id) => {
                 let order = self.order(id)?;
                 if order.status.is_open() && self.open_tasks_of(id).is_empty() {
-                    let kind = if order.tasks.is_empty() { kind::ORDER } else { kind::ORDER_READY };
-                    let (manager, brief) = (self.manager(&order.manager), team.order_brief(&**self, &order)?);
+                    let kind = if order.tasks.is_empty() {
+                        kind::ORDER
+                    } else {
+                        kind::ORDER_READY
+                    };
+                    let (manager, brief) = (
+                        self.manager(&order.manager),
+                        team.order_brief(&**self, &order)?,
+                    );
                     self.mail(&manager, kind, brief);
                 }
             }
@@ -65,26 +75,39 @@ impl Change<'_> {
                 let task = self.task(id)?;
                 let brief = team.task_brief(&**self, &task)?;
                 if let Some(assignee) = task.assignee.clone() {
-                    let from = if task.manager == assignee { SUPERVISOR.into() } else { task.manager.clone() };
+                    let from = if task.manager == assignee {
+                        SUPERVISOR.into()
+                    } else {
+                        task.manager.clone()
+                    };
                     self.post(&assignee, &from, kind::TASK_ASSIGNED, brief);
                 }
             }
             Event::Returned(id) => {
                 let task = self.task(id)?;
                 let mut page = Page::new(id, format!("# Task {id} comes back: {}", task.name));
-                page.section("What to fix", task.feedback.as_deref()).list("Added since", &task.amendments);
+                page.section("What to fix", task.feedback.as_deref())
+                    .list("Added since", &task.amendments);
                 self.mail_assignee(id, kind::TASK_REWORK, page.close(how_to_report(id)))?;
             }
             Event::Resumed(id) => {
                 let brief = team.task_brief(&**self, &*self.task(id)?)?;
-                self.mail_assignee(id, kind::TASK_REWORK, format!("The pause is over; go on where you were.\n\n{brief}"))?;
+                self.mail_assignee(
+                    id,
+                    kind::TASK_REWORK,
+                    format!("The pause is over; go on where you were.\n\n{brief}"),
+                )?;
             }
             Event::Stopped { task, agent } if team.roster().find(&agent).is_some() => {
                 let why = match self.task(task)?.status {
-                    status @ (TaskStatus::Paused | TaskStatus::Cancelled | TaskStatus::Failed) => status.as_str(),
+                    status @ (TaskStatus::Paused | TaskStatus::Cancelled | TaskStatus::Failed) => {
+                        status.as_str()
+                    }
                     _ => "taken back",
                 };
-                let text = format!("Task {task} is {why}. Stop working on it, leave its files as they are, and end your turn.");
+                let text = format!(
+                    "Task {task} is {why}. Stop working on it, leave its files as they are, and end your turn."
+                );
                 self.mail(&agent, kind::STOP, text);
             }
             Event::Stopped { .. } => {}
@@ -110,10 +133,21 @@ impl Change<'_> {
     fn announce_result(&mut self, id: OrderId) -> Result<()> {
         let order = self.order(id)?.into_owned();
         let manager = self.manager(&order.manager);
-        if order.status == OrderStatus::Cancelled && order.tasks.is_empty() && manager != self.actor() {
-            self.mail(&manager, kind::STOP, format!("Order {id} is cancelled. Do not plan it."));
+        if order.status == OrderStatus::Cancelled
+            && order.tasks.is_empty()
+            && manager != self.actor()
+        {
+            self.mail(
+                &manager,
+                kind::STOP,
+                format!("Order {id} is cancelled. Do not plan it."),
+            );
         }
-        let reader = self.team.roster().commander().map_or(PERSON, |commander| commander.id.as_str());
+        let reader = self
+            .team
+            .roster()
+            .commander()
+            .map_or(PERSON, |commander| commander.id.as_str());
         if reader != self.actor() {
             self.mail(reader, kind::RESULT, self.team.result_letter(&order));
         }
@@ -126,9 +160,22 @@ impl Change<'_> {
         let title = format!("Task {id} ({}) is {}", task.name, task.status);
         if task.status == TaskStatus::Done {
             if task.order.is_none() && manager != self.actor() {
-                let mut page = Page::new(id, format!("# {title}{}", if task.unreviewed { ", unreviewed" } else { "" }));
-                page.reports(self.team, &[(id.into(), "Report".into(), task.report.as_ref())]);
-                self.mail(&manager, kind::TASK_DONE, page.close("It belongs to no order, so there is nothing to close."));
+                let mut page = Page::new(
+                    id,
+                    format!(
+                        "# {title}{}",
+                        if task.unreviewed { ", unreviewed" } else { "" }
+                    ),
+                );
+                page.reports(
+                    self.team,
+                    &[(id.into(), "Report".into(), task.report.as_ref())],
+                );
+                self.mail(
+                    &manager,
+                    kind::TASK_DONE,
+                    page.close("It belongs to no order, so there is nothing to close."),
+                );
             }
             return Ok(());
         }
@@ -136,9 +183,15 @@ impl Change<'_> {
         let mut stranded = BTreeMap::<_, Vec<_>>::new();
         for dependant in self.dependants(id) {
             let dependant = self.task(dependant)?;
-            stranded.entry(self.manager(&dependant.manager)).or_default().push(format!("{} {}", dependant.id, dependant.name));
+            stranded
+                .entry(self.manager(&dependant.manager))
+                .or_default()
+                .push(format!("{} {}", dependant.id, dependant.name));
         }
-        let why = task.feedback.as_deref().filter(|_| task.status == TaskStatus::Failed);
+        let why = task
+            .feedback
+            .as_deref()
+            .filter(|_| task.status == TaskStatus::Failed);
         if let Some(why) = why {
             stranded.entry(manager).or_default();
             self.raise(NewDecision {
@@ -152,7 +205,10 @@ impl Change<'_> {
         }
         for (reader, waiting) in stranded {
             let mut page = Page::new(id, format!("# {title}"));
-            page.section("Why", why).list("These wait for it, and will not start by themselves", &waiting);
+            page.section("Why", why).list(
+                "These wait for it, and will not start by themselves",
+                &waiting,
+            );
             let next_step = format!(
                 "Decide: `shogun retry {id} \"what to do differently\"`, or plan another way and \
                  `shogun cancel` what is not needed. `shogun resume ID` starts a waiting task without it.{}",
@@ -167,14 +223,23 @@ impl Change<'_> {
         let (text, manager) = match id {
             Id::Order(id) => {
                 let order = self.order(id)?;
-                (order.amendments.last().cloned(), Some(self.manager(&order.manager)))
+                (
+                    order.amendments.last().cloned(),
+                    Some(self.manager(&order.manager)),
+                )
             }
             Id::Task(id) => (self.task(id)?.amendments.last().cloned(), None),
         };
-        let text = format!("# {id} is amended\n\n{}", quote(&text.unwrap_or_default(), id));
+        let text = format!(
+            "# {id} is amended\n\n{}",
+            quote(&text.unwrap_or_default(), id)
+        );
         // A brief that this same change writes has the amendment in it already.
-        let concerned = self.open_tasks().filter(|task| task.updated() != self.now());
-        let at_work = concerned.filter(|task| Id::from(task.id) == id || task.order.map(Id::from) == Some(id));
+        let concerned = self
+            .open_tasks()
+            .filter(|task| task.updated() != self.now());
+        let at_work = concerned
+            .filter(|task| Id::from(task.id) == id || task.order.map(Id::from) == Some(id));
         let mut readers: Vec<_> = at_work
             .filter_map(|task| match &task.reviewer {
                 Some(reviewer) if awaits(task, reviewer) => Some(reviewer.clone()),
@@ -184,10 +249,15 @@ impl Change<'_> {
         readers.sort();
         readers.dedup();
         for reader in readers {
-            self.mail(&reader, kind::AMENDMENT, format!("{text}\n\nTake it into account, and go on."));
+            self.mail(
+                &reader,
+                kind::AMENDMENT,
+                format!("{text}\n\nTake it into account, and go on."),
+            );
         }
         if let Some(manager) = manager.filter(|manager| manager != self.actor()) {
-            let next_step = "Its workers have been told. Add or cancel tasks only if the plan no longer fits.";
+            let next_step =
+                "Its workers have been told. Add or cancel tasks only if the plan no longer fits.";
             self.mail(&manager, kind::AMENDMENT, format!("{text}\n\n{next_step}"));
         }
         Ok(())
@@ -195,23 +265,50 @@ impl Change<'_> {
 
     fn announce_question(&mut self, id: DecisionId) -> Result<()> {
         let asked = self.decision(id)?.into_owned().asked;
-        let about = asked.about.map(|about| format!(", about {about}")).unwrap_or_default();
+        let about = asked
+            .about
+            .map(|about| format!(", about {about}"))
+            .unwrap_or_default();
         let text = &asked.text[..asked.text.floor_char_boundary(900_000)];
-        let commander = self.team.roster().commander().map(|commander| commander.id.to_string());
+        let commander = self
+            .team
+            .roster()
+            .commander()
+            .map(|commander| commander.id.to_string());
         let (reader, next_step) = match (asked.to, asked.kind) {
-            (Some(reader), DecisionKind::Plan) => {
-                (reader, format!("Approve it with `shogun answer {id} yes`, or `shogun answer {id} \"what to change\"`."))
+            (Some(reader), DecisionKind::Plan) => (
+                reader,
+                format!(
+                    "Approve it with `shogun answer {id} yes`, or `shogun answer {id} \"what to change\"`."
+                ),
+            ),
+            (Some(reader), _) => (
+                reader,
+                format!(
+                    "`shogun answer {id} \"your answer\"`, or `shogun pass {id}` if only the person can tell."
+                ),
+            ),
+            (None, DecisionKind::Question) => {
+                match commander.filter(|commander| *commander != asked.from) {
+                    Some(reader) => (
+                        reader,
+                        format!(
+                            "Put it to the person, and pass on their words: `shogun answer {id} \"…\"`."
+                        ),
+                    ),
+                    None => return Ok(()),
+                }
             }
-            (Some(reader), _) => {
-                (reader, format!("`shogun answer {id} \"your answer\"`, or `shogun pass {id}` if only the person can tell."))
-            }
-            (None, DecisionKind::Question) => match commander.filter(|commander| *commander != asked.from) {
-                Some(reader) => (reader, format!("Put it to the person, and pass on their words: `shogun answer {id} \"…\"`.")),
-                None => return Ok(()),
-            },
             (None, _) => return Ok(()),
         };
-        self.mail(&reader, kind::QUESTION, format!("# Question {id} from {}{about}\n\n{text}\n\n{next_step}", asked.from));
+        self.mail(
+            &reader,
+            kind::QUESTION,
+            format!(
+                "# Question {id} from {}{about}\n\n{text}\n\n{next_step}",
+                asked.from
+            ),
+        );
         Ok(())
     }
 
@@ -225,6 +322,10 @@ impl Change<'_> {
     /// A record's manager, or the top one if that agent has left the team.
     fn manager(&self, name: &str) -> String {
         let roster = self.team.roster();
-        roster.find(name).unwrap_or_else(|| roster.top_planner()).id.to_string()
+        roster
+            .find(name)
+            .unwrap_or_else(|| roster.top_planner())
+            .id
+            .to_string()
     }
 }

@@ -30,7 +30,11 @@ impl Team {
     /// # Errors
     /// The ledger can't be locked or read.
     pub fn begin(&self, actor: &str) -> Result<Change<'_>> {
-        Ok(Change { team: self, transaction: self.ledger().begin(actor, Timestamp::now())?, key: None })
+        Ok(Change {
+            team: self,
+            transaction: self.ledger().begin(actor, Timestamp::now())?,
+            key: None,
+        })
     }
 
     /// Does what is due with no new change: delivers what a crash left, and hands out work after
@@ -61,13 +65,17 @@ impl<'a> Change<'a> {
     ///
     /// # Errors
     /// `reply` failed or the commit could not be written, and nothing changed.
-    pub fn finish<T: Serialize>(mut self, reply: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+    pub fn finish<T: Serialize>(
+        mut self,
+        reply: impl FnOnce(&Transaction) -> Result<T>,
+    ) -> Result<T> {
         self.advance_stages()?;
         self.assign_ready()?;
         self.write_letters()?;
         let reply = reply(&self.transaction)?;
         if let Some(key) = self.key {
-            self.transaction.keep_reply(key, serde_json::to_string(&reply)?);
+            self.transaction
+                .keep_reply(key, serde_json::to_string(&reply)?);
         }
         let committed = self.transaction.commit()?;
         let delivered = self.team.deliver(committed.outbox());
@@ -78,7 +86,12 @@ impl<'a> Change<'a> {
 
     /// Adds mail from the actor to the commit.
     pub fn mail(&mut self, to: &str, kind: &str, content: String) {
-        let from = if self.actor() == to { SUPERVISOR } else { self.actor() }.to_owned();
+        let from = if self.actor() == to {
+            SUPERVISOR
+        } else {
+            self.actor()
+        }
+        .to_owned();
         self.post(to, &from, kind, content);
     }
 

@@ -22,7 +22,10 @@ fn clip(text: &str, bytes: usize, source: Id) -> String {
     if text.len() <= bytes {
         return text.trim_end().to_owned();
     }
-    format!("{}\n[cut here; `shogun show {source}` has the rest]", &text[..text.floor_char_boundary(bytes)])
+    format!(
+        "{}\n[cut here; `shogun show {source}` has the rest]",
+        &text[..text.floor_char_boundary(bytes)]
+    )
 }
 
 /// A letter in the making: paragraphs, most of them under a heading.
@@ -33,7 +36,10 @@ pub(super) struct Page {
 
 impl Page {
     pub fn new(source: impl Into<Id>, opening: String) -> Self {
-        Self { text: opening, source: source.into() }
+        Self {
+            text: opening,
+            source: source.into(),
+        }
     }
 
     pub fn paragraph(&mut self, text: impl AsRef<str>) -> &mut Self {
@@ -66,8 +72,17 @@ impl Page {
             let Some(report) = report else { continue };
             let _ = write!(self.text, "\n{}", clip(&report.text, share, *id));
             let mut room = share.saturating_sub(report.text.len());
-            for attachment in report.attachments.iter().filter_map(|kept| team.attachment(kept, room).ok()).collect::<Vec<_>>() {
-                self.paragraph(format!("Attached: {} ({} bytes)", attachment.path.display(), attachment.bytes));
+            for attachment in report
+                .attachments
+                .iter()
+                .filter_map(|kept| team.attachment(kept, room).ok())
+                .collect::<Vec<_>>()
+            {
+                self.paragraph(format!(
+                    "Attached: {} ({} bytes)",
+                    attachment.path.display(),
+                    attachment.bytes
+                ));
                 if let Some(text) = attachment.text.filter(|text| text.len() <= room) {
                     room -= text.len();
                     let _ = write!(self.text, "\n{}", text.trim_end());
@@ -75,7 +90,10 @@ impl Page {
             }
         }
         if reports.len() > LISTED {
-            self.paragraph(format!("…and {} more; `shogun tasks --all` lists them.", reports.len() - LISTED));
+            self.paragraph(format!(
+                "…and {} more; `shogun tasks --all` lists them.",
+                reports.len() - LISTED
+            ));
         }
         self
     }

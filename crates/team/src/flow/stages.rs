@@ -26,17 +26,31 @@ impl Team {
     /// The task's order can't be read.
     pub fn pipeline(&self, _ledger: &impl Records, _task: &Task) -> Result<Pipeline> {
         let project = self.project();
-        let worktrees = self.settings().worktrees && project.ancestors().any(|folder| folder.join(".git").exists());
-        Ok(Pipeline { project, worktrees, checks: !self.settings().checks.is_empty() })
+        let worktrees = self.settings().worktrees
+            && project
+                .ancestors()
+                .any(|folder| folder.join(".git").exists());
+        Ok(Pipeline {
+            project,
+            worktrees,
+            checks: !self.settings().checks.is_empty(),
+        })
     }
 }
 
 impl Change<'_> {
     pub(super) fn advance_stages(&mut self) -> Result<()> {
-        let reported: Vec<_> = self.open_tasks().filter(|task| task.status.is_reported()).map(|task| task.id).collect();
+        let reported: Vec<_> = self
+            .open_tasks()
+            .filter(|task| task.status.is_reported())
+            .map(|task| task.id)
+            .collect();
         for id in reported {
             let pipeline = self.pipeline_of(id)?;
-            if self.task(id)?.status == TaskStatus::Checking && !pipeline.worktrees && !pipeline.checks {
+            if self.task(id)?.status == TaskStatus::Checking
+                && !pipeline.worktrees
+                && !pipeline.checks
+            {
                 self.checked(id, None)?;
             }
             if self.task(id)?.status == TaskStatus::Review {
@@ -58,9 +72,19 @@ impl Change<'_> {
         let (task, roster) = (self.task(id)?, self.team.roster());
         let rank = |reviewer: &&Agent| {
             let name = reviewer.id.as_str();
-            let queue = self.open_tasks().filter(|other| other.occupies(name) || awaits(other, name)).count();
-            let in_branch = roster.find(&task.manager).is_some_and(|manager| roster.is_under(reviewer, manager));
-            (self.away(name).is_some(), !awaits(&task, name), !in_branch, queue)
+            let queue = self
+                .open_tasks()
+                .filter(|other| other.occupies(name) || awaits(other, name))
+                .count();
+            let in_branch = roster
+                .find(&task.manager)
+                .is_some_and(|manager| roster.is_under(reviewer, manager));
+            (
+                self.away(name).is_some(),
+                !awaits(&task, name),
+                !in_branch,
+                queue,
+            )
         };
         let reviewer = roster
             .with(Capability::Review)

@@ -130,7 +130,15 @@ pub struct AgentSettings {
 impl AgentSettings {
     /// An agent with nothing set but its name and role.
     pub fn new(id: AgentId, role: String) -> Self {
-        Self { id, role: Some(role), reports_to: None, cli: None, model: None, thinking: true, effort: None }
+        Self {
+            id,
+            role: Some(role),
+            reports_to: None,
+            cli: None,
+            model: None,
+            thinking: true,
+            effort: None,
+        }
     }
 }
 

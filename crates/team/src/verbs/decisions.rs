@@ -3,7 +3,9 @@
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shogun_ledger::{Action, Decision, DecisionId, DecisionKind, Id, NewDecision, OrderStatus, Records, TaskStatus};
+use shogun_ledger::{
+    Action, Decision, DecisionId, DecisionKind, Id, NewDecision, OrderStatus, Records, TaskStatus,
+};
 use shogun_roster::Capability;
 
 use super::Made;
@@ -29,7 +31,14 @@ impl Run for AskArgs {
     const ACCESS: Access = Access::Anyone;
 
     fn run(self, call: &Call<'_>) -> Result<Made> {
-        raise(call, NewDecision { text: self.text, options: self.options, ..NewDecision::default() })
+        raise(
+            call,
+            NewDecision {
+                text: self.text,
+                options: self.options,
+                ..NewDecision::default()
+            },
+        )
     }
 
     fn text(&mut self) -> Option<&mut String> {
@@ -52,7 +61,15 @@ impl Run for ProposeArgs {
 
     fn run(self, call: &Call<'_>) -> Result<Made> {
         let options = vec!["yes".into(), "no".into()];
-        raise(call, NewDecision { kind: DecisionKind::Plan, text: self.text, options, ..NewDecision::default() })
+        raise(
+            call,
+            NewDecision {
+                kind: DecisionKind::Plan,
+                text: self.text,
+                options,
+                ..NewDecision::default()
+            },
+        )
     }
 
     fn text(&mut self) -> Option<&mut String> {
@@ -62,8 +79,12 @@ impl Run for ProposeArgs {
 
 fn raise(call: &Call<'_>, asked: NewDecision) -> Result<Made> {
     let mut change = call.begin()?;
-    let task = change.task_held_by(call.name()).filter(|task| task.status.is_briefed());
-    let manager = call.agent.and_then(|agent| call.team.roster().manager(agent));
+    let task = change
+        .task_held_by(call.name())
+        .filter(|task| task.status.is_briefed());
+    let manager = call
+        .agent
+        .and_then(|agent| call.team.roster().manager(agent));
     let asked = NewDecision {
         from: call.name().to_owned(),
         to: manager.map(|manager| manager.id.to_string()),
@@ -108,8 +129,21 @@ impl Run for DecisionsArgs {
     const ACCESS: Access = Access::Anyone;
 
     fn run(self, call: &Call<'_>) -> Result<Vec<Decision>> {
-        let shown = |decision: &&Decision| self.all || decision.asked.to.as_ref().is_none_or(|to| to == call.name());
-        Ok(call.team.snapshot()?.open_decisions().filter(shown).cloned().collect())
+        let shown = |decision: &&Decision| {
+            self.all
+                || decision
+                    .asked
+                    .to
+                    .as_ref()
+                    .is_none_or(|to| to == call.name())
+        };
+        Ok(call
+            .team
+            .snapshot()?
+            .open_decisions()
+            .filter(shown)
+            .cloned()
+            .collect())
     }
 }
 
@@ -144,7 +178,13 @@ impl Run for AnswerArgs {
             DecisionKind::Failure => settle_failure(&mut change, asked, &self.text)?,
             DecisionKind::Permission => {
                 let dialog = asked.key.clone().unwrap_or_default();
-                change.intend(&asked.from, Action::AnswerDialog { dialog, answer: self.text });
+                change.intend(
+                    &asked.from,
+                    Action::AnswerDialog {
+                        dialog,
+                        answer: self.text,
+                    },
+                );
             }
             DecisionKind::Merge => {}
             DecisionKind::Skill => {}
@@ -161,8 +201,14 @@ impl Run for AnswerArgs {
 
 /// Whether an answer is a plain yes or a plain no, in any of the team languages.
 pub fn yes_or_no(answer: &str) -> Option<bool> {
-    match answer.trim().trim_end_matches(['.', '!', '。']).to_lowercase().as_str() {
-        "y" | "yes" | "ok" | "approve" | "approved" | "accept" | "allow" | "はい" | "承認" | "ใช่" | "ตกลง" => Some(true),
+    match answer
+        .trim()
+        .trim_end_matches(['.', '!', '。'])
+        .to_lowercase()
+        .as_str()
+    {
+        "y" | "yes" | "ok" | "approve" | "approved" | "accept" | "allow" | "はい" | "承認"
+        | "ใช่" | "ตกลง" => Some(true),
         "n" | "no" | "reject" | "deny" | "いいえ" | "却下" | "ไม่" => Some(false),
         _ => None,
     }
@@ -172,10 +218,17 @@ fn tell_asker(change: &mut Change<'_>, decision: &Decision, answer: &str) -> Res
     let question = one_line(&decision.asked.text, 300);
     if let Some(Id::Task(task)) = decision.asked.about {
         // Kept with the task, so that its reviewer and any later attempt know it too.
-        change.edit_task(task)?.amendments.push(format!("Asked: {question}\n  Answered: {answer}"));
+        change
+            .edit_task(task)?
+            .amendments
+            .push(format!("Asked: {question}\n  Answered: {answer}"));
     }
     let answer = &answer[..answer.floor_char_boundary(900_000)];
-    change.mail(&decision.asked.from, kind::ANSWER, format!("# Answer to {}: {question}\n\n{answer}", decision.id));
+    change.mail(
+        &decision.asked.from,
+        kind::ANSWER,
+        format!("# Answer to {}: {question}\n\n{answer}", decision.id),
+    );
     Ok(())
 }
 
@@ -184,7 +237,11 @@ fn settle_plan(change: &mut Change<'_>, decision: &Decision, answer: &str) -> Re
     let held = held_by(&decision.asked);
     for &id in &held {
         let task = change.task(id)?;
-        let order_is_paused = task.order.map(|order| change.order(order)).transpose()?.is_some_and(|order| order.status == OrderStatus::Paused);
+        let order_is_paused = task
+            .order
+            .map(|order| change.order(order))
+            .transpose()?
+            .is_some_and(|order| order.status == OrderStatus::Paused);
         match task.status {
             TaskStatus::Paused if !approved => change.cancel_task(id)?,
             TaskStatus::Paused if !order_is_paused => change.resume_task(id)?,
@@ -194,7 +251,11 @@ fn settle_plan(change: &mut Change<'_>, decision: &Decision, answer: &str) -> Re
     if !approved {
         // The refusal says all that the manager needs; it is not to close the order instead.
         change.take_events();
-        tell_asker(change, decision, &format!("Not approved: {answer}\nPut up a new plan."))
+        tell_asker(
+            change,
+            decision,
+            &format!("Not approved: {answer}\nPut up a new plan."),
+        )
     } else if held.is_empty() {
         tell_asker(change, decision, "Approved. Go ahead.")
     } else {
@@ -203,12 +264,16 @@ fn settle_plan(change: &mut Change<'_>, decision: &Decision, answer: &str) -> Re
 }
 
 fn settle_failure(change: &mut Change<'_>, asked: &NewDecision, answer: &str) -> Result<()> {
-    let Some(Id::Task(id)) = asked.about else { return Ok(()) };
+    let Some(Id::Task(id)) = asked.about else {
+        return Ok(());
+    };
     let is = |word: &str| answer.trim().eq_ignore_ascii_case(word);
     match yes_or_no(answer) {
         Some(false) => change.cancel_task(id)?,
         None if is("cancel") => change.cancel_task(id)?,
-        None if !is("retry") => change.retry_task(id, None).and_then(|()| change.amend(id.into(), answer))?,
+        None if !is("retry") => change
+            .retry_task(id, None)
+            .and_then(|()| change.amend(id.into(), answer))?,
         _ => change.retry_task(id, None)?,
     }
     Ok(())

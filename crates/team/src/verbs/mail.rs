@@ -9,7 +9,12 @@ use super::{Made, timeout};
 use crate::{Access, Call, Error, ErrorKind, PERSON, Result, Run, kind};
 
 /// Types that make the supervisor reset or restart the reader.
-const COMMANDING: [&str; 4] = [kind::TASK_ASSIGNED, "clear_command", "model_switch", "cli_restart"];
+const COMMANDING: [&str; 4] = [
+    kind::TASK_ASSIGNED,
+    "clear_command",
+    "model_switch",
+    "cli_restart",
+];
 
 /// Send mail along the chain of command. It is on disk when this returns.
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
@@ -38,14 +43,20 @@ impl Run for SendArgs {
         if self.from.is_some() {
             call.require(Access::Person)?;
         }
-        if self.kind.as_deref().is_some_and(|kind| COMMANDING.contains(&kind)) {
+        if self
+            .kind
+            .as_deref()
+            .is_some_and(|kind| COMMANDING.contains(&kind))
+        {
             call.require(super::steering::LEADERS)?;
         }
         match call.agent {
             Some(from) if self.to != PERSON => roster.check_mail(from, roster.get(&self.to)?)?,
             Some(from) if roster.superior(from).is_some() => {
-                return Err(Error::refused(format!("`{}` may not write to the person", from.id))
-                    .with_hint("`shogun ask` puts a question to your manager"));
+                return Err(
+                    Error::refused(format!("`{}` may not write to the person", from.id))
+                        .with_hint("`shogun ask` puts a question to your manager"),
+                );
             }
             _ => {}
         }
@@ -56,7 +67,9 @@ impl Run for SendArgs {
         if let Some(key) = &call.key {
             draft = draft.key(key);
         }
-        Ok(Made { id: call.team.mailbox(&self.to)?.send(draft)?.id })
+        Ok(Made {
+            id: call.team.mailbox(&self.to)?.send(draft)?.id,
+        })
     }
 
     fn text(&mut self) -> Option<&mut String> {
@@ -89,9 +102,20 @@ impl Run for BroadcastArgs {
             None => roster.agents().iter().map(|to| to.id.to_string()).collect(),
         };
         // One damaged inbox must not keep the message from the others.
-        let send = |to: &String| SendArgs { to: to.clone(), text: self.text.clone(), kind: self.kind.clone(), from: None }.run(call);
+        let send = |to: &String| {
+            SendArgs {
+                to: to.clone(),
+                text: self.text.clone(),
+                kind: self.kind.clone(),
+                from: None,
+            }
+            .run(call)
+        };
         let outcomes: Vec<_> = readers.iter().map(send).collect();
-        outcomes.into_iter().find_map(Result::err).map_or(Ok(readers), Err)
+        outcomes
+            .into_iter()
+            .find_map(Result::err)
+            .map_or(Ok(readers), Err)
     }
 
     fn text(&mut self) -> Option<&mut String> {
@@ -128,14 +152,22 @@ impl InboxArgs {
     ) -> Result<Vec<Message>> {
         let (team, name) = (call.team, call.name());
         let waits = self.wait || self.timeout.is_some();
-        let deadline = timeout(self.timeout)?.and_then(|timeout| std::time::Instant::now().checked_add(timeout));
+        let deadline = timeout(self.timeout)?
+            .and_then(|timeout| std::time::Instant::now().checked_add(timeout));
         loop {
-            let left = deadline.map(|deadline| deadline.saturating_duration_since(std::time::Instant::now()));
+            let left = deadline
+                .map(|deadline| deadline.saturating_duration_since(std::time::Instant::now()));
             if waits && !team.mailbox(name)?.wait(left)? {
                 return Err(Error::new(ErrorKind::TimedOut, "no mail came in time"));
             }
             // Another reader may have been quicker, and then the wait goes on.
-            let mut show = |messages: &mut Vec<Message>| if waits && messages.is_empty() { Ok(()) } else { show(messages) };
+            let mut show = |messages: &mut Vec<Message>| {
+                if waits && messages.is_empty() {
+                    Ok(())
+                } else {
+                    show(messages)
+                }
+            };
             let messages = if self.peek {
                 let mut messages = team.mailbox(name)?.peek()?;
                 show(&mut messages).map(|()| messages)?

@@ -173,5 +173,10 @@ pub struct Made {
 /// It is negative or not a number.
 pub fn timeout(seconds: Option<f64>) -> Result<Option<Duration>> {
     let duration = seconds.map(Duration::try_from_secs_f64).transpose();
-    duration.map_err(|_| Error::new(ErrorKind::Usage, "--timeout takes a number of seconds, from 0 up"))
+    duration.map_err(|_| {
+        Error::new(
+            ErrorKind::Usage,
+            "--timeout takes a number of seconds, from 0 up",
+        )
+    })
 }

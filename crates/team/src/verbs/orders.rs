@@ -44,8 +44,15 @@ impl Run for OrderArgs {
         let manager = match &self.to {
             Some(name) => roster.get(name)?,
             None => {
-                let load = |planner: &&Agent| change.open_orders().filter(|order| planner.id == order.manager.as_str()).count();
-                let top = roster.with(Capability::Plan).filter(|planner| roster.manager(planner).is_none());
+                let load = |planner: &&Agent| {
+                    change
+                        .open_orders()
+                        .filter(|order| planner.id == order.manager.as_str())
+                        .count()
+                };
+                let top = roster
+                    .with(Capability::Plan)
+                    .filter(|planner| roster.manager(planner).is_none());
                 top.min_by_key(load).unwrap_or_else(|| roster.top_planner())
             }
         };
@@ -97,9 +104,23 @@ impl Run for ResultArgs {
     fn run(self, call: &Call<'_>) -> Result<Outcome> {
         let ledger = call.team.snapshot()?;
         let order = ledger.order(self.order)?.into_owned();
-        let reports = order.tasks.iter().map(|&id| Ok(ledger.task(id)?.into_owned())).collect::<Result<Vec<_>>>()?;
-        let kept = order.result.iter().chain(reports.iter().flat_map(|task| &task.report)).flat_map(|report| &report.attachments);
-        let attachments = kept.map(|kept| call.team.attachment(kept, PRINTED_BYTES)).collect::<Result<_>>()?;
-        Ok(Outcome { order, reports, attachments })
+        let reports = order
+            .tasks
+            .iter()
+            .map(|&id| Ok(ledger.task(id)?.into_owned()))
+            .collect::<Result<Vec<_>>>()?;
+        let kept = order
+            .result
+            .iter()
+            .chain(reports.iter().flat_map(|task| &task.report))
+            .flat_map(|report| &report.attachments);
+        let attachments = kept
+            .map(|kept| call.team.attachment(kept, PRINTED_BYTES))
+            .collect::<Result<_>>()?;
+        Ok(Outcome {
+            order,
+            reports,
+            attachments,
+        })
     }
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shogun_ledger::{Action, DecisionKind, Id, OrderId, Records, Report, Task, TaskId, TaskStatus, Verdict};
+use shogun_ledger::{
+    Action, DecisionKind, Id, OrderId, Records, Report, Task, TaskId, TaskStatus, Verdict,
+};
 use shogun_roster::Capability;
 
 use super::tasks::PLANNERS;
@@ -33,7 +35,12 @@ pub struct DoneArgs {
 impl DoneArgs {
     /// A report of text alone.
     pub fn new(id: impl Into<Id>, text: impl Into<String>) -> Self {
-        Self { id: id.into(), text: text.into(), attach: Vec::new(), confidence: None }
+        Self {
+            id: id.into(),
+            text: text.into(),
+            attach: Vec::new(),
+            confidence: None,
+        }
     }
 }
 
@@ -42,18 +49,35 @@ impl Run for DoneArgs {
     const ACCESS: Access = Access::Anyone;
 
     fn run(self, call: &Call<'_>) -> Result<Subject> {
-        if self.confidence.is_some_and(|confidence| !(0.0..=1.0).contains(&confidence)) {
-            return Err(Error::new(ErrorKind::Usage, "--confidence takes a number from 0 to 1"));
+        if self
+            .confidence
+            .is_some_and(|confidence| !(0.0..=1.0).contains(&confidence))
+        {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                "--confidence takes a number from 0 to 1",
+            ));
         }
-        let report = Report { confidence: self.confidence, ..Report::new(call.name(), self.text) };
+        let report = Report {
+            confidence: self.confidence,
+            ..Report::new(call.name(), self.text)
+        };
         let (mut change, report) = accept(call, self.id, report, &self.attach)?;
         match self.id {
             Id::Order(id) => change.close_order(id, report)?,
             Id::Task(id) => {
-                let waits = |asked: &shogun_ledger::NewDecision| asked.kind == DecisionKind::Plan && asked.about == Some(self.id);
-                if let Some(plan) = change.open_decisions().find(|decision| waits(&decision.asked)) {
-                    return Err(Error::refused(format!("your plan `{}` has not been approved yet", plan.id))
-                        .with_hint("end your turn; the answer comes by mail"));
+                let waits = |asked: &shogun_ledger::NewDecision| {
+                    asked.kind == DecisionKind::Plan && asked.about == Some(self.id)
+                };
+                if let Some(plan) = change
+                    .open_decisions()
+                    .find(|decision| waits(&decision.asked))
+                {
+                    return Err(Error::refused(format!(
+                        "your plan `{}` has not been approved yet",
+                        plan.id
+                    ))
+                    .with_hint("end your turn; the answer comes by mail"));
                 }
                 change.report(id, call.attempt, report)?;
             }
@@ -86,7 +110,12 @@ impl Run for FailArgs {
     const ACCESS: Access = Access::Anyone;
 
     fn run(self, call: &Call<'_>) -> Result<Subject> {
-        let (mut change, report) = accept(call, self.id, Report::new(call.name(), self.text), &self.attach)?;
+        let (mut change, report) = accept(
+            call,
+            self.id,
+            Report::new(call.name(), self.text),
+            &self.attach,
+        )?;
         match self.id {
             Id::Order(id) => change.fail_order(id, report)?,
             Id::Task(id) => change.report_failure(id, call.attempt, report)?,
@@ -101,7 +130,12 @@ impl Run for FailArgs {
 
 /// Checks that the caller is the one to report, and keeps its attachments.
 /// A report that comes too late is stored beside the task, and refused.
-fn accept<'a>(call: &Call<'a>, id: Id, mut report: Report, attach: &[PathBuf]) -> Result<(Change<'a>, Report)> {
+fn accept<'a>(
+    call: &Call<'a>,
+    id: Id,
+    mut report: Report,
+    attach: &[PathBuf],
+) -> Result<(Change<'a>, Report)> {
     let mut change = call.begin()?;
     let task = match id {
         Id::Task(id) => change.task(id)?.into_owned(),
@@ -114,15 +148,33 @@ fn accept<'a>(call: &Call<'a>, id: Id, mut report: Report, attach: &[PathBuf]) -
     let name = call.name();
     let is_assignee = call.agent.is_none() || task.assignee.as_deref() == Some(name);
     if !is_assignee && !task.was_given_to(name) {
-        let owner = task.assignee.as_ref().map_or("nobody's yet".into(), |assignee| format!("`{assignee}`'s"));
-        return Err(Error::refused(format!("task `{id}` is {owner}, and only its assignee reports it"))
-            .with_hint(format!("`shogun brief` gives your own task; about this one, write to `{}`", task.manager)));
+        let owner = task
+            .assignee
+            .as_ref()
+            .map_or("nobody's yet".into(), |assignee| format!("`{assignee}`'s"));
+        return Err(Error::refused(format!(
+            "task `{id}` is {owner}, and only its assignee reports it"
+        ))
+        .with_hint(format!(
+            "`shogun brief` gives your own task; about this one, write to `{}`",
+            task.manager
+        )));
     }
     let pipeline = call.team.pipeline(&*change, &task)?;
-    let workdir = task.workdir.as_ref().filter(|_| is_assignee).map_or(pipeline.project, PathBuf::from);
+    let workdir = task
+        .workdir
+        .as_ref()
+        .filter(|_| is_assignee)
+        .map_or(pipeline.project, PathBuf::from);
     let attachments = call.keep_attachments(id, &workdir, attach);
     if !is_late(&task, name, call.attempt) {
-        return Ok((change, Report { attachments: attachments?, ..report }));
+        return Ok((
+            change,
+            Report {
+                attachments: attachments?,
+                ..report
+            },
+        ));
     }
     report.attachments = attachments.unwrap_or_default();
     let late_reports = &mut change.edit_task(task.id)?.late_reports;
@@ -133,19 +185,30 @@ fn accept<'a>(call: &Call<'a>, id: Id, mut report: Report, attach: &[PathBuf]) -
         change.intend(name, Action::SaveWork { task: task.id });
     }
     change.unkeyed().commit()?;
-    let why = if task.status.is_open() && task.status != TaskStatus::Paused { "no longer yours" } else { task.status.as_str() };
-    Err(Error::refused(format!("task `{id}` is {why}, so your report does not count"))
-        .with_hint("your work and your report are kept; end your turn"))
+    let why = if task.status.is_open() && task.status != TaskStatus::Paused {
+        "no longer yours"
+    } else {
+        task.status.as_str()
+    };
+    Err(Error::refused(format!(
+        "task `{id}` is {why}, so your report does not count"
+    ))
+    .with_hint("your work and your report are kept; end your turn"))
 }
 
 /// Whether the task was taken from `agent` while it worked, as against reported twice.
 fn is_late(task: &Task, agent: &str, attempt: Option<u32>) -> bool {
     let in_hand = task.assignee.as_deref() == Some(agent);
-    let reported = task.report.as_ref().is_some_and(|report| report.by == agent);
+    let reported = task
+        .report
+        .as_ref()
+        .is_some_and(|report| report.by == agent);
     task.was_given_to(agent)
         && match task.status {
             _ if !in_hand => true,
-            TaskStatus::Assigned | TaskStatus::InProgress => attempt.is_some_and(|attempt| attempt != task.attempt),
+            TaskStatus::Assigned | TaskStatus::InProgress => {
+                attempt.is_some_and(|attempt| attempt != task.attempt)
+            }
             TaskStatus::Cancelled | TaskStatus::Paused | TaskStatus::Pending => true,
             TaskStatus::Failed => !reported,
             _ => false,
@@ -157,7 +220,10 @@ fn require_manager(call: &Call<'_>, change: &Change<'_>, id: OrderId) -> Result<
     let roster = call.team.roster();
     match (call.agent, roster.find(&change.order(id)?.manager)) {
         (Some(caller), Some(manager)) if caller != manager && !roster.is_under(manager, caller) => {
-            Err(Error::refused(format!("order `{id}` is for `{}` to close", manager.id)).with_hint("end your turn"))
+            Err(
+                Error::refused(format!("order `{id}` is for `{}` to close", manager.id))
+                    .with_hint("end your turn"),
+            )
         }
         _ => Ok(()),
     }
@@ -172,7 +238,11 @@ pub struct ReviewArgs {
     /// pass or reject
     pub verdict: Verdict,
     /// What you verified, or what to fix; - reads it from standard input
-    #[arg(allow_hyphen_values = true, default_value = "", hide_default_value = true)]
+    #[arg(
+        allow_hyphen_values = true,
+        default_value = "",
+        hide_default_value = true
+    )]
     #[serde(default)]
     pub text: String,
 }
@@ -184,8 +254,11 @@ impl Run for ReviewArgs {
     fn run(self, call: &Call<'_>) -> Result<Task> {
         let mut change = call.begin()?;
         if change.task(self.id)?.assignee.as_deref() == Some(call.name()) {
-            return Err(Error::refused(format!("task `{}` is your own work, which you may not review", self.id))
-                .with_hint("another reviewer, or the manager, sees to it"));
+            return Err(Error::refused(format!(
+                "task `{}` is your own work, which you may not review",
+                self.id
+            ))
+            .with_hint("another reviewer, or the manager, sees to it"));
         }
         let text = match self.verdict {
             Verdict::Reject if self.text.trim().is_empty() => "Rejected, with no reason given.",

@@ -74,17 +74,26 @@ impl Run for StatusArgs {
         let team = call.team;
         let (ledger, overview) = (team.snapshot()?, Overview::read(team.home()));
         let held = ledger.open_tasks().filter(|task| task.reserved);
-        let tasks: HashMap<_, _> = held.filter_map(|task| Some((task.assignee.as_deref()?, task))).collect();
+        let tasks: HashMap<_, _> = held
+            .filter_map(|task| Some((task.assignee.as_deref()?, task)))
+            .collect();
         let status_of = |agent: &Agent| {
             let name = agent.id.as_str();
-            let seen = overview.as_ref().and_then(|overview| overview.agents.get(name));
-            let unread = team.mailbox(name).and_then(|mailbox| Ok(mailbox.unread_count()?));
+            let seen = overview
+                .as_ref()
+                .and_then(|overview| overview.agents.get(name));
+            let unread = team
+                .mailbox(name)
+                .and_then(|mailbox| Ok(mailbox.unread_count()?));
             let error = unread.as_ref().err().map(ToString::to_string);
             AgentStatus {
                 id: name.to_owned(),
                 role: agent.role.clone(),
                 cli: team.cli_of(agent).to_owned(),
-                model: ledger.routed_model(name).or(team.model_of(agent)).map(str::to_owned),
+                model: ledger
+                    .routed_model(name)
+                    .or(team.model_of(agent))
+                    .map(str::to_owned),
                 state: seen.map_or(State::Unknown, |seen| seen.state),
                 pane: seen.and_then(|seen| seen.pane.clone()),
                 task: tasks.get(name).map(|task| task.id),
@@ -97,8 +106,13 @@ impl Run for StatusArgs {
         };
         Ok(Status {
             agents: team.roster().agents().iter().map(status_of).collect(),
-            supervisor: overview.as_ref().map(|overview| Process { pid: overview.pid }),
-            decisions: ledger.open_decisions().filter(|decision| decision.asked.to.is_none()).count(),
+            supervisor: overview
+                .as_ref()
+                .map(|overview| Process { pid: overview.pid }),
+            decisions: ledger
+                .open_decisions()
+                .filter(|decision| decision.asked.to.is_none())
+                .count(),
         })
     }
 }
@@ -127,7 +141,8 @@ impl Run for BriefArgs {
 
     fn run(self, call: &Call<'_>) -> Result<Brief> {
         let agent = call.agent.ok_or_else(|| {
-            Error::refused("you are the person, and only agents have a brief").with_hint("add --as AGENT to see one")
+            Error::refused("you are the person, and only agents have a brief")
+                .with_hint("add --as AGENT to see one")
         })?;
         call.team.brief_of(agent)
     }
@@ -140,9 +155,18 @@ impl Team {
     /// The ledger can't be read.
     pub fn brief_of(&self, agent: &Agent) -> Result<Brief> {
         let (ledger, name) = (self.snapshot()?, agent.id.as_str());
-        let superior = agent.reports_to.as_ref().map_or("the person", |boss| boss.as_str());
-        let mut parts = vec![format!("You are {name}, in the role {}. You report to {superior}.", agent.role)];
-        for task in ledger.open_tasks().filter(|task| task.status == TaskStatus::Review) {
+        let superior = agent
+            .reports_to
+            .as_ref()
+            .map_or("the person", |boss| boss.as_str());
+        let mut parts = vec![format!(
+            "You are {name}, in the role {}. You report to {superior}.",
+            agent.role
+        )];
+        for task in ledger
+            .open_tasks()
+            .filter(|task| task.status == TaskStatus::Review)
+        {
             if task.reviewer.as_deref() == Some(name) {
                 parts.push(self.review_brief(&ledger, task)?);
             }
@@ -150,20 +174,42 @@ impl Team {
         let held = ledger.task_held_by(name);
         match held {
             Some(task) if task.status.is_briefed() => parts.push(self.task_brief(&ledger, task)?),
-            Some(task) => parts.push(format!("Your task {} is {}; you get mail if it needs you.", task.id, task.status)),
+            Some(task) => parts.push(format!(
+                "Your task {} is {}; you get mail if it needs you.",
+                task.id, task.status
+            )),
             None => {}
         }
-        for order in ledger.open_orders().filter(|order| order.manager == name && order.merge.is_none()) {
-            parts.push(match ledger.open_tasks().filter(|task| task.order == Some(order.id)).count() {
-                0 => self.order_brief(&ledger, order)?,
-                open => format!("Order {} has {open} open tasks; you get mail when it needs you.", order.id),
-            });
+        for order in ledger
+            .open_orders()
+            .filter(|order| order.manager == name && order.merge.is_none())
+        {
+            parts.push(
+                match ledger
+                    .open_tasks()
+                    .filter(|task| task.order == Some(order.id))
+                    .count()
+                {
+                    0 => self.order_brief(&ledger, order)?,
+                    open => format!(
+                        "Order {} has {open} open tasks; you get mail when it needs you.",
+                        order.id
+                    ),
+                },
+            );
         }
         for decision in ledger.open_decisions() {
             let (id, asked) = (decision.id, &decision.asked);
             if asked.to.as_deref() == Some(name) {
-                parts.push(format!("{} waits for your `shogun answer {id}`:\n{}", asked.from, asked.text));
-            } else if asked.from == name && asked.about.is_some_and(|about| Some(about) == held.map(|task| task.id.into())) {
+                parts.push(format!(
+                    "{} waits for your `shogun answer {id}`:\n{}",
+                    asked.from, asked.text
+                ));
+            } else if asked.from == name
+                && asked
+                    .about
+                    .is_some_and(|about| Some(about) == held.map(|task| task.id.into()))
+            {
                 parts.push(format!("You have asked {id}; the answer comes by mail."));
             }
         }
@@ -171,6 +217,11 @@ impl Team {
             parts.push("You have nothing to do now. Work comes by mail.".into());
         }
         let task = held.filter(|task| task.status.is_briefed()).cloned();
-        Ok(Brief { id: name.to_owned(), role: agent.role.clone(), task, text: parts.join("\n\n") })
+        Ok(Brief {
+            id: name.to_owned(),
+            role: agent.role.clone(),
+            task,
+            text: parts.join("\n\n"),
+        })
     }
 }

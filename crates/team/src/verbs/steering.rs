@@ -12,7 +12,11 @@ use crate::{Access, Call, Change, Error, ErrorKind, Result, Run};
 
 pub(super) const LEADERS: Access = Access::Any(&[Capability::Plan, Capability::Command]);
 
-fn steer(call: &Call<'_>, id: Id, step: impl FnOnce(&mut Change<'_>) -> Result<()>) -> Result<Subject> {
+fn steer(
+    call: &Call<'_>,
+    id: Id,
+    step: impl FnOnce(&mut Change<'_>) -> Result<()>,
+) -> Result<Subject> {
     let mut change = call.begin()?;
     step(&mut change)?;
     change.finish(|ledger| Subject::find(ledger, id))
@@ -34,7 +38,9 @@ impl Run for AmendArgs {
     const ACCESS: Access = LEADERS;
 
     fn run(self, call: &Call<'_>) -> Result<Subject> {
-        steer(call, self.id, |change| Ok(change.amend(self.id, &self.text)?))
+        steer(call, self.id, |change| {
+            Ok(change.amend(self.id, &self.text)?)
+        })
     }
 
     fn text(&mut self) -> Option<&mut String> {
@@ -76,11 +82,16 @@ impl Run for ResumeArgs {
 
     fn run(self, call: &Call<'_>) -> Result<Subject> {
         steer(call, self.id, |change| {
-            let unapproved: Vec<_> = change.open_decisions().flat_map(|decision| held_by(&decision.asked)).collect();
+            let unapproved: Vec<_> = change
+                .open_decisions()
+                .flat_map(|decision| held_by(&decision.asked))
+                .collect();
             match self.id {
                 Id::Order(id) => Ok(change.resume_order(id, &unapproved)?),
-                Id::Task(id) if unapproved.contains(&id) => Err(Error::refused(format!("task `{id}` waits for its plan's approval"))
-                    .with_hint("the person finds it in `shogun decisions`")),
+                Id::Task(id) if unapproved.contains(&id) => Err(Error::refused(format!(
+                    "task `{id}` waits for its plan's approval"
+                ))
+                .with_hint("the person finds it in `shogun decisions`")),
                 Id::Task(id) => Ok(change.resume_task(id)?),
             }
         })
@@ -126,14 +137,26 @@ impl Run for RetryArgs {
     const ACCESS: Access = LEADERS;
 
     fn run(self, call: &Call<'_>) -> Result<Subject> {
-        let to = self.to.as_ref().map(|name| taker(call.team, name)).transpose()?;
+        let to = self
+            .to
+            .as_ref()
+            .map(|name| taker(call.team, name))
+            .transpose()?;
         steer(call, self.id, |change| {
             match self.id {
-                Id::Order(_) if to.is_some() => return Err(Error::new(ErrorKind::Usage, "--to is for a task, not an order")),
+                Id::Order(_) if to.is_some() => {
+                    return Err(Error::new(
+                        ErrorKind::Usage,
+                        "--to is for a task, not an order",
+                    ));
+                }
                 Id::Order(id) => change.retry_order(id)?,
                 Id::Task(id) => change.retry_task(id, to)?,
             }
-            Ok(self.text.iter().try_for_each(|text| change.amend(self.id, text))?)
+            Ok(self
+                .text
+                .iter()
+                .try_for_each(|text| change.amend(self.id, text))?)
         })
     }
 

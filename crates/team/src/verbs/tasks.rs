@@ -5,7 +5,9 @@ use std::path::Path;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shogun_ledger::{DecisionKind, NewDecision, NewTask, OrderId, Plan, Priority, Records, Task, TaskId};
+use shogun_ledger::{
+    DecisionKind, NewDecision, NewTask, OrderId, Plan, Priority, Records, Task, TaskId,
+};
 use shogun_roster::Capability;
 
 use crate::text::one_line;
@@ -23,7 +25,11 @@ pub struct PlanArgs {
     /// The order
     pub order: OrderId,
     /// The plan; read from standard input if left out
-    #[arg(allow_hyphen_values = true, default_value = "-", hide_default_value = true)]
+    #[arg(
+        allow_hyphen_values = true,
+        default_value = "-",
+        hide_default_value = true
+    )]
     pub text: String,
 }
 
@@ -34,7 +40,11 @@ impl Run for PlanArgs {
     fn run(self, call: &Call<'_>) -> Result<Vec<Task>> {
         let plan = Plan::parse(&self.text, Path::new("the plan"))?;
         let (change, ids) = add(call, Some(self.order), plan.tasks)?;
-        change.finish(|ledger| ids.iter().map(|&id| Ok(ledger.task(id)?.into_owned())).collect())
+        change.finish(|ledger| {
+            ids.iter()
+                .map(|&id| Ok(ledger.task(id)?.into_owned()))
+                .collect()
+        })
     }
 
     fn text(&mut self) -> Option<&mut String> {
@@ -102,7 +112,11 @@ impl Run for TaskArgs {
     }
 }
 
-fn add<'a>(call: &Call<'a>, order: Option<OrderId>, mut tasks: Vec<NewTask>) -> Result<(Change<'a>, Vec<TaskId>)> {
+fn add<'a>(
+    call: &Call<'a>,
+    order: Option<OrderId>,
+    mut tasks: Vec<NewTask>,
+) -> Result<(Change<'a>, Vec<TaskId>)> {
     for assignee in tasks.iter_mut().filter_map(|task| task.assignee.as_mut()) {
         *assignee = taker(call.team, assignee)?.to_owned();
     }
@@ -125,16 +139,31 @@ pub(super) fn taker<'a>(team: &'a Team, name: &str) -> Result<&'a str> {
     if agent.takes_tasks() {
         return Ok(agent.id.as_str());
     }
-    let takers: Vec<_> = team.roster().agents().iter().filter(|agent| agent.takes_tasks()).map(|agent| agent.id.as_str()).collect();
-    Err(Error::refused(format!("`{}` takes no tasks", agent.id)).with_hint(format!("name nobody, or one of {}", takers.join(", "))))
+    let takers: Vec<_> = team
+        .roster()
+        .agents()
+        .iter()
+        .filter(|agent| agent.takes_tasks())
+        .map(|agent| agent.id.as_str())
+        .collect();
+    Err(Error::refused(format!("`{}` takes no tasks", agent.id))
+        .with_hint(format!("name nobody, or one of {}", takers.join(", "))))
 }
 
 /// Pauses new tasks behind a decision, whose key lists them.
-fn hold_for_approval(change: &mut Change<'_>, order: Option<OrderId>, ids: &[TaskId]) -> Result<()> {
+fn hold_for_approval(
+    change: &mut Change<'_>,
+    order: Option<OrderId>,
+    ids: &[TaskId],
+) -> Result<()> {
     let mut text = String::from("Approve this plan?");
     for &id in ids {
         let task = change.task(id)?;
-        text += &format!("\n{id} {}: {}", one_line(&task.name, 40), one_line(&task.description, 120));
+        text += &format!(
+            "\n{id} {}: {}",
+            one_line(&task.name, 40),
+            one_line(&task.description, 120)
+        );
         if task.paused_from.is_none() {
             change.pause_task(id)?;
         }
@@ -145,7 +174,12 @@ fn hold_for_approval(change: &mut Change<'_>, order: Option<OrderId>, ids: &[Tas
         text,
         options: vec!["yes".into(), "no".into()],
         about: order.map(Into::into),
-        key: Some(ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")),
+        key: Some(
+            ids.iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
         to: None,
     };
     change.raise(asked)?;
@@ -154,6 +188,10 @@ fn hold_for_approval(change: &mut Change<'_>, order: Option<OrderId>, ids: &[Tas
 
 /// The tasks that a decision holds back until their plan is approved.
 pub(super) fn held_by(asked: &NewDecision) -> Vec<TaskId> {
-    let key = asked.key.as_deref().filter(|_| asked.kind == DecisionKind::Plan).unwrap_or_default();
+    let key = asked
+        .key
+        .as_deref()
+        .filter(|_| asked.kind == DecisionKind::Plan)
+        .unwrap_or_default();
     key.split(' ').filter_map(|id| id.parse().ok()).collect()
 }

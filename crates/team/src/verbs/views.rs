@@ -78,7 +78,11 @@ impl Run for OrdersArgs {
 
     fn run(self, call: &Call<'_>) -> Result<Vec<Order>> {
         let ledger = call.team.snapshot()?;
-        Ok(if self.all { ledger.all_orders()? } else { ledger.open_orders().cloned().collect() })
+        Ok(if self.all {
+            ledger.all_orders()?
+        } else {
+            ledger.open_orders().cloned().collect()
+        })
     }
 }
 
@@ -102,9 +106,18 @@ impl Run for TasksArgs {
     fn run(self, call: &Call<'_>) -> Result<Vec<Task>> {
         let ledger = call.team.snapshot()?;
         let Some(order) = self.order else {
-            return Ok(if self.all { ledger.all_tasks()? } else { ledger.into_open_tasks() });
+            return Ok(if self.all {
+                ledger.all_tasks()?
+            } else {
+                ledger.into_open_tasks()
+            });
         };
-        let mut tasks = ledger.order(order)?.tasks.iter().map(|&id| Ok(ledger.task(id)?.into_owned())).collect::<Result<Vec<_>>>()?;
+        let mut tasks = ledger
+            .order(order)?
+            .tasks
+            .iter()
+            .map(|&id| Ok(ledger.task(id)?.into_owned()))
+            .collect::<Result<Vec<_>>>()?;
         tasks.retain(|task| self.all || task.status.is_open());
         Ok(tasks)
     }
@@ -143,7 +156,8 @@ impl Run for WaitArgs {
     const ACCESS: Access = Access::Anyone;
 
     fn run(self, call: &Call<'_>) -> Result<Subject> {
-        call.team.wait_for(self.id, super::timeout(self.timeout)?, |_| ())
+        call.team
+            .wait_for(self.id, super::timeout(self.timeout)?, |_| ())
     }
 }
 

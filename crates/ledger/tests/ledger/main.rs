@@ -1,0 +1,4 @@
+//! The ledger through its public API.
+
+mod files;
+mod model;

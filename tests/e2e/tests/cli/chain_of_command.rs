@@ -1,0 +1,68 @@
+//! What agents are refused, and the route that they are told.
+
+use insta::assert_snapshot;
+
+use crate::support::Project;
+
+#[test]
+fn a_worker_is_refused_and_told_the_right_route() {
+    let project = Project::with("");
+    project.plan("[{description: First}, {description: Second}]");
+    project.run_as("ashigaru2", &["done", "t2", "Did it"]).ok();
+    let tried = [
+        &["send", "shogun", "Hello"][..],
+        &["send", "person", "Hello"],
+        &["send", "ashigaru1", "Hello"],
+        &["send", "karo", "Go away", "--type", "clear_command"],
+        &["order", "More work"],
+        &["plan", "o1", "[{description: Mine}]"],
+        &["review", "t2", "pass"],
+        &["done", "t2", "Not mine"],
+        &["done", "o1", "All done"],
+        &["cancel", "t2"],
+        &["--as", "karo", "inbox"],
+        &["--home", "/", "status"],
+        &["init"],
+    ];
+    let shown = tried.map(|args| {
+        format!(
+            "$ {}\n{}",
+            args.join(" "),
+            project.run_as("ashigaru1", args).refused()
+        )
+    });
+    assert_snapshot!(shown.join("\n"));
+}
+
+#[test]
+fn nobody_reviews_their_own_work() {
+    let project = Project::with("");
+    project.plan("[{description: Design it, bloom: 6}]");
+    project.run_as("gunshi", &["done", "t1", "Designed"]).ok();
+    assert_eq!(project.status("t1"), "done");
+    assert!(project.letter("karo", "order_ready").contains("unreviewed"));
+}
+
+#[test]
+fn an_agent_attaches_only_files_of_its_workdir() {
+    let project = Project::with("");
+    project.plan("[{description: First}]");
+    project.write("../secret", "mine");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../secret", project.path().join("link")).unwrap();
+    for file in ["../secret", "link", ".shogun/config/settings.yaml"] {
+        let refusal = project
+            .run_as("ashigaru1", &["done", "t1", "Did it", "--attach", file])
+            .refused();
+        assert!(refusal.contains("outside your workdir"), "{refusal}");
+    }
+    assert_eq!(project.status("t1"), "assigned");
+}
+
+#[test]
+fn two_homes_share_nothing() {
+    let (one, other) = (Project::with(""), Project::with(""));
+    one.run(&["order", "Only here"]).ok();
+    assert_eq!(other.mail("karo"), []);
+    assert_eq!(other.json(&["orders", "--all"]), serde_json::json!([]));
+}
