@@ -42,6 +42,12 @@ pub struct Globals {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub enum Command {
+    /// Watch a scripted team carry out an order; it needs no account
+    Demo(crate::commands::demo::DemoArgs),
+    /// Play an agent from a script
+    #[command(hide = true)]
+    StandIn(crate::commands::demo::StandInArgs),
+
     /// Write a team's home folder in this project
     Init(Init),
 

@@ -1,5 +1,6 @@
 //! One module for each command that is more than a verb of the team.
 
+pub mod demo;
 pub mod init;
 pub mod verb;
 pub mod wait;
@@ -13,6 +14,9 @@ use crate::context::Context;
 
 pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
     match command {
+        Command::Demo(args) => demo::run(args, context)?,
+        Command::StandIn(args) => demo::stand_in(args)?,
+
         Command::Init(args) => init::run(args, context)?,
 
         Command::Verb(verb) => return verb::run(verb, context),

@@ -1,0 +1,8 @@
+//! Teams that run: real tmux, the real supervisor, and real agent CLIs or scripted stand-ins.
+
+#![cfg(unix)]
+
+#[allow(dead_code, unused_imports)]
+mod support;
+
+mod stand_in;
