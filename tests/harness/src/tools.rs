@@ -35,6 +35,10 @@ pub enum Tool {
     Nats,
     /// A `python3` that can `import yaml`.
     PyYaml,
+    /// A peer in the benchmark, as `hcom`.
+    Hcom,
+    /// A peer in the benchmark, as `clawteam`.
+    ClawTeam,
 }
 
 enum Source {
@@ -54,7 +58,7 @@ struct Pin {
 
 impl Tool {
     /// Every tool.
-    pub const ALL: [Tool; 12] = [
+    pub const ALL: [Tool; 14] = [
         Tool::Claude,
         Tool::Codex,
         Tool::Copilot,
@@ -67,6 +71,8 @@ impl Tool {
         Tool::Ntfy,
         Tool::Nats,
         Tool::PyYaml,
+        Tool::Hcom,
+        Tool::ClawTeam,
     ];
 
     fn pin(self) -> Pin {
@@ -88,6 +94,8 @@ impl Tool {
             Tool::Ntfy => ("ntfy", "2.21.0", Conda("ntfy")),
             Tool::Nats => ("nats-server", "system", System),
             Tool::PyYaml => ("pyyaml", "6.0.2", Pip("PyYAML")),
+            Tool::Hcom => ("hcom", "0.7.31", Pip("hcom")),
+            Tool::ClawTeam => ("clawteam", "0.2.0", Pip("clawteam")),
         };
         Pin {
             name,

@@ -70,12 +70,12 @@ fn kill_a_writer(folder: &Path, from: &str, first: usize) -> usize {
 }
 
 fn start_script(inbox: &Path, from: &str, count: usize, locks: &str) -> Child {
-    Command::new("python3")
+    Command::new(shogun_harness::Tool::PyYaml.path())
         .args(["-c", include_str!("outside_writer.py")])
         .arg(inbox)
         .args([from, &count.to_string(), locks])
         .spawn()
-        .expect("this test needs python3, with PyYAML")
+        .unwrap()
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn racing_and_killed_writers_lose_nothing_and_store_nothing_twice() {
         });
         let scripts = ["flock", "mkdir"].map(|locks| {
             let mut script = start_script(bob.path(), locks, 20, locks);
-            scope.spawn(move || assert!(script.wait().unwrap().success(), "is PyYAML installed?"))
+            scope.spawn(move || assert!(script.wait().unwrap().success()))
         });
         let writers: Vec<_> = ours.chain(scripts).collect();
         while !writers.iter().all(|writer| writer.is_finished()) {

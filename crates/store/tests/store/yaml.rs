@@ -64,22 +64,19 @@ fn pyyaml_reads_the_same_values() {
     let texts: Vec<_> = values.iter().map(|value| to_yaml(value).unwrap()).collect();
 
     let script = "import json,sys,yaml; json.dump([yaml.safe_load(t) for t in json.load(sys.stdin.buffer)], sys.stdout)";
-    let mut python = Command::new("python3")
+    let mut python = Command::new(shogun_harness::Tool::PyYaml.path())
         .args(["-c", script])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
-        .expect("this test needs python3");
+        .unwrap();
     let _ = python
         .stdin
         .take()
         .unwrap()
         .write_all(json!(texts).to_string().as_bytes());
     let output = python.wait_with_output().unwrap();
-    assert!(
-        output.status.success(),
-        "PyYAML (python3-yaml) is missing, or refused a text"
-    );
+    assert!(output.status.success(), "PyYAML refused a text");
     let read: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(read.len(), values.len());
     for ((read, value), text) in read.iter().zip(&values).zip(&texts) {
