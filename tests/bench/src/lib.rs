@@ -1,1 +1,0 @@
-//! Shogun's speed beside its peers.
