@@ -101,7 +101,7 @@ impl Policy {
     }
 
     /// The level that the model must reach: the task's own, or more after repeated rejection.
-    fn need(&self, job: &Job) -> Bloom {
+    pub fn need(&self, job: &Job) -> Bloom {
         let Some(first) = self.model_for(job.bloom) else {
             return job.bloom;
         };

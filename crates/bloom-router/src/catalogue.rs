@@ -58,14 +58,14 @@ impl Catalogue {
         &BUILTIN
     }
 
-    /// This catalogue with the plans and models of a YAML text laid over it. A model of the same
-    /// name and CLI is replaced, and new entries win a tier.
+    /// This catalogue with another laid over it. A model of the same name and CLI is replaced,
+    /// and new entries win a tier.
     ///
     /// # Errors
     ///
-    /// [`Error::Yaml`] with line and column, or [`Error::UnknownPlan`].
-    pub fn extended(&self, text: &str, origin: &Path) -> Result<Self, Error> {
-        let Self { plans, mut models } = shogun_store::from_yaml(text, origin)?;
+    /// [`Error::UnknownPlan`] if a model names a plan that neither has.
+    pub fn extended(&self, more: Self) -> Result<Self, Error> {
+        let Self { plans, mut models } = more;
         let replaced = |old: &Model| {
             models
                 .iter()

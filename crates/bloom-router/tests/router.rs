@@ -282,7 +282,10 @@ fn each_of_the_seven_sources_of_a_model_hides_the_ones_below() {
 
 #[test]
 fn the_catalogue_can_be_extended_and_turned_into_tiers() {
-    let extend = |yaml| Catalogue::builtin().extended(yaml, "models.yaml".as_ref());
+    let extend = |yaml| {
+        Catalogue::builtin()
+            .extended(shogun_store::from_yaml(yaml, "models.yaml".as_ref()).unwrap())
+    };
     let catalogue = extend(
         "plans: {home: {title: My GPU, cli: opencode}}
 models:

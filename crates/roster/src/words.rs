@@ -92,7 +92,12 @@ impl Words {
     /// The text for a key with each `{name}` filled in. Values are inserted as they are, and
     /// never searched for further names.
     pub fn fill(&self, key: &str, values: &[(&str, &str)]) -> String {
-        let mut pieces = self.get(key).split('{');
+        Self::fill_text(self.get(key), values)
+    }
+
+    /// Any text with each `{name}` filled in, as by [`Words::fill`]. Other braces stay as they are.
+    pub fn fill_text(text: &str, values: &[(&str, &str)]) -> String {
+        let mut pieces = text.split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let filled = piece.split_once('}').and_then(|(name, rest)| {
