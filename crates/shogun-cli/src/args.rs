@@ -53,4 +53,7 @@ pub enum Command {
 
     #[command(flatten)]
     Verb(Verb),
+
+    #[command(flatten)]
+    Setup(crate::commands::setup::Command),
 }

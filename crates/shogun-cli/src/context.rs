@@ -103,3 +103,11 @@ impl Context {
 pub fn cwd() -> Result<PathBuf> {
     std::env::current_dir().map_err(Error::at("find", "the working directory".as_ref()))
 }
+
+/// One of the user's XDG folders: what `variable` names, or else `usual` in the home directory.
+pub fn user_folder(variable: &str, usual: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).filter(|value| !value.is_empty());
+    named
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(usual)))
+}

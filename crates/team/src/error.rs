@@ -90,13 +90,17 @@ macro_rules! from_hinted {
     ($($error:ty => $kind:ident),* $(,)?) => {$(
         impl From<$error> for Error {
             fn from(error: $error) -> Self {
-                Self { kind: ErrorKind::$kind, hint: error.hint(), ..Self::failed(&error) }
+                let failed = Self::failed(&error);
+                let hint = crate::text::spelling(&failed.message).or_else(|| error.hint());
+                Self { kind: ErrorKind::$kind, hint, ..failed }
             }
         }
     )*};
 }
 
 from_hinted! {
+    shogun_bloom_router::Error => Refused,
+    shogun_instructions::Error => Failed,
     shogun_mailbox::Error => Failed,
     shogun_roster::Error => Refused,
     shogun_store::Error => Failed,

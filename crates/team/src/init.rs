@@ -1,17 +1,17 @@
 //! Making a home.
 
-use std::fmt::Write as _;
 use std::fs;
+use std::path::Path;
 
 use shogun_roster::Theme;
 
 use crate::settings::{AgentSettings, FORMAT};
-use crate::{Error, Home, Result, Settings, Team};
+use crate::{Error, Home, Result, Schema, Settings, Team};
 
 /// What a new team is to be like.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Init {
-    /// A built-in theme: samurai or thai
+    /// A built-in theme, samurai or thai, or a theme file
     #[arg(long)]
     pub theme: Option<String>,
     /// The team's language: en, ja or th
@@ -34,8 +34,58 @@ impl Team {
     /// # Errors
     /// There is a team there already, `init` makes no team that can work, or the folder can't be written.
     pub fn init(home: Home, init: &Init) -> Result<Self> {
-        let text = settings_text(&Self::draft(home.clone(), init)?)?;
-        Self::create(home, &text)
+        let write = |home: &Home| {
+            Self::create(
+                home.clone(),
+                &settings_text(&Self::draft(home.clone(), init)?)?,
+            )
+        };
+        let file = init
+            .theme
+            .as_deref()
+            .map(Path::new)
+            .filter(|theme| theme.extension().is_some() || theme.components().count() > 1);
+        let Some(file) = file else {
+            return write(&home);
+        };
+        let theme = shogun_store::read_text(file)?
+            .ok_or_else(|| Error::refused(format!("no theme file at {}", file.display())))?;
+        Theme::from_yaml(&theme, file)?;
+        let (team, _) = Self::assemble(home, |draft| {
+            shogun_store::replace(&draft.theme(), theme.as_bytes())?;
+            write(draft)
+        })?;
+        Ok(team)
+    }
+
+    /// Builds a home beside its place and then moves it there, so that a failure leaves nothing.
+    pub(crate) fn assemble<T>(
+        home: Home,
+        build: impl FnOnce(&Home) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        refuse_if_taken(&home)?;
+        if fs::read_dir(home.root()).is_ok_and(|mut entries| entries.next().is_some()) {
+            return Err(
+                Error::refused(format!("{} is not empty", home.root().display()))
+                    .with_hint("name another folder with --home"),
+            );
+        }
+        let draft = Home::at(
+            home.root()
+                .with_file_name(format!(".shogun-draft-{}", std::process::id())),
+        );
+        let built = build(&draft).and_then(|built| {
+            fs::rename(draft.root(), home.root()).map_err(Error::at("create", home.root()))?;
+            Ok(built)
+        });
+        let built = built.map_err(|error| {
+            let _ = fs::remove_dir_all(draft.root());
+            let message = error
+                .message
+                .replace(&format!("{}: ", draft.settings().display()), "");
+            Error { message, ..error }
+        })?;
+        Ok((Self::open(home)?, built))
     }
 
     /// The team that [`init`](Self::init) would make, without writing anything.
@@ -43,8 +93,9 @@ impl Team {
     /// # Errors
     /// `init` makes no team that can work.
     pub fn draft(home: Home, init: &Init) -> Result<Self> {
-        let usual = Settings::default();
-        let theme = Theme::builtin(init.theme.as_ref().unwrap_or(&usual.theme))?;
+        let mut usual = Settings::default();
+        usual.theme = init.theme.clone().unwrap_or(usual.theme);
+        let theme = crate::team::read_theme(&home, &usual)?;
         let members = theme.default_members(init.workers).into_iter();
         let settings = Settings {
             locale: Some(init.locale.clone().unwrap_or(theme.locale)),
@@ -64,13 +115,7 @@ impl Team {
     /// # Errors
     /// As for [`init`](Self::init).
     pub fn create(home: Home, settings: &str) -> Result<Self> {
-        if home.exists() {
-            return Err(Error::refused(format!(
-                "there is a team in {} already",
-                home.root().display()
-            ))
-            .with_hint(format!("change it in {}", home.settings().display())));
-        }
+        refuse_if_taken(&home)?;
         Self::with_settings(
             home.clone(),
             shogun_store::from_yaml(settings, &home.settings())?,
@@ -90,12 +135,24 @@ impl Team {
         .map_err(Error::at("make private", home.root()))?;
         // Settings hold the phone topic, which is a password, so nothing here is for git.
         shogun_store::replace(&home.join(".gitignore"), b"*\n")?;
+        Schema::write_for_editors(&home.join("config"))?;
         // Last, because the settings are what makes the folder a home.
         shogun_store::replace(&home.settings(), settings.as_bytes())?;
         let team = Self::open(home)?;
         team.refresh_dashboard()?;
         Ok(team)
     }
+}
+
+fn refuse_if_taken(home: &Home) -> Result<()> {
+    if !home.exists() {
+        return Ok(());
+    }
+    Err(Error::refused(format!(
+        "there is a team in {} already",
+        home.root().display()
+    ))
+    .with_hint(format!("change it in {}", home.settings().display())))
 }
 
 fn settings_text(team: &Team) -> Result<String> {
@@ -106,14 +163,16 @@ fn settings_text(team: &Team) -> Result<String> {
         "locale": settings.locale,
         "cli": settings.cli,
     });
-    let mut text = shogun_store::to_yaml(&head)?;
+    let mut text = Schema::modeline("settings") + &shogun_store::to_yaml(&head)?;
     if let Some(project) = &settings.project {
         text += &shogun_store::to_yaml(&serde_json::json!({ "project": project }))?;
     }
     text +=
         "\n# An agent may also have its own `cli`, `model`, `thinking` and `effort`.\nagents:\n";
     for agent in team.roster().agents() {
-        let _ = writeln!(text, "  - id: {}\n    role: {}", agent.id, agent.role);
+        let entry =
+            shogun_store::to_yaml(&serde_json::json!([{ "id": agent.id, "role": agent.role }]))?;
+        text.extend(entry.lines().map(|line| format!("  {line}\n")));
     }
     text += "\n# Commands that must pass on the merged tree before work counts as done.\n# checks:\n#   - make test\n";
     Ok(text)

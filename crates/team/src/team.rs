@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
-use shogun_bloom_router::{Catalogue, ModelSources};
 use shogun_ledger::{Ledger, Snapshot};
 use shogun_roster::{Agent, Member, Roster, Theme, Words};
+use shogun_store::Stamp;
 
 use crate::settings::{AgentSettings, FORMAT};
 use crate::{Error, Home, Result, Settings};
@@ -27,6 +27,8 @@ struct Setup {
     roster: Roster,
     /// The model that each agent starts on, where its CLI is not left to choose.
     models: BTreeMap<String, String>,
+    /// The theme file as it was read, since the cache watches only the settings.
+    theme_stamp: u64,
 }
 
 impl Team {
@@ -35,19 +37,23 @@ impl Team {
     /// # Errors
     /// There is no team there, or its settings or theme are wrong.
     pub fn open(home: Home) -> Result<Self> {
-        let (source, theme) = (home.settings(), home.theme());
+        let source = home.settings();
         let read = |text: &str| Setup::new(&home, shogun_store::from_yaml(text, &source)?);
-        let setup = if theme.exists() {
-            shogun_store::read_text(&source)?
+        // Not among the caches that a sandbox may write: settings hold commands.
+        let cache = home
+            .run()
+            .join(concat!("settings-", env!("CARGO_PKG_VERSION"), ".json"));
+        let mut setup = shogun_store::cached(&source, &cache, read)?;
+        let theme_stamp = Stamp::of(&home.theme())?.0;
+        if setup
+            .as_ref()
+            .is_some_and(|setup| setup.theme_stamp != theme_stamp)
+        {
+            let _ = std::fs::remove_file(&cache);
+            setup = shogun_store::read_text(&source)?
                 .map(|text| read(&text))
-                .transpose()?
-        } else {
-            // Not among the caches that a sandbox may write: settings hold commands.
-            let cache = home
-                .run()
-                .join(concat!("settings-", env!("CARGO_PKG_VERSION"), ".json"));
-            shogun_store::cached(&source, &cache, read)?
-        };
+                .transpose()?;
+        }
         let setup = setup.ok_or_else(|| {
             Error::refused(format!("no team in {}", home.root().display()))
                 .with_hint("`shogun init` makes one")
@@ -158,14 +164,15 @@ impl Team {
 
 impl Setup {
     fn new(home: &Home, settings: Settings) -> Result<Self> {
+        let theme_stamp = Stamp::of(&home.theme())?.0;
         let theme = read_theme(home, &settings)?;
-        Self::check(&theme, settings).map_err(|error| Error {
+        Self::check(&theme, theme_stamp, settings).map_err(|error| Error {
             message: format!("{}: {}", home.settings().display(), error.message),
             ..error
         })
     }
 
-    fn check(theme: &Theme, mut settings: Settings) -> Result<Self> {
+    fn check(theme: &Theme, theme_stamp: u64, mut settings: Settings) -> Result<Self> {
         if settings.format > FORMAT {
             return Err(Error::refused(format!(
                 "this home has format {}, and this Shogun knows {FORMAT}",
@@ -218,33 +225,24 @@ impl Setup {
             })
         });
         let roster = Roster::new(theme, members.collect::<Result<Vec<_>>>()?)?;
-        let models = roster
-            .agents()
-            .iter()
-            .zip(&settings.agents)
-            .filter_map(|(agent, own)| {
-                let tier = agent.model_tier.map(|tier| tier.as_str());
-                let sources = ModelSources {
-                    agent: own.model.as_deref(),
-                    tier,
-                    ..ModelSources::default()
-                };
-                let resolved = sources.resolve(
-                    own.cli.as_ref().unwrap_or(&settings.cli),
-                    &BTreeMap::new(),
-                    Catalogue::builtin(),
-                );
-                Some((agent.id.to_string(), resolved.model?))
-            });
+        let catalogue = settings.models()?;
+        let agents = roster.agents().iter().zip(&settings.agents);
+        let models = agents.filter_map(|(agent, own)| {
+            Some((
+                agent.id.to_string(),
+                settings.starting_model(agent, own, &catalogue)?,
+            ))
+        });
         Ok(Self {
             models: models.collect(),
+            theme_stamp,
             settings,
             roster,
         })
     }
 }
 
-fn read_theme(home: &Home, settings: &Settings) -> Result<Theme> {
+pub(crate) fn read_theme(home: &Home, settings: &Settings) -> Result<Theme> {
     Ok(match shogun_store::read_text(&home.theme())? {
         Some(text) => Theme::from_yaml(&text, &home.theme())?,
         None => Theme::builtin(&settings.theme)?,

@@ -79,3 +79,13 @@ pub fn mail(messages: &[shogun_mailbox::Message]) -> String {
     });
     shown.collect::<Vec<_>>().join("\n")
 }
+
+/// A suggestion for serde's "unknown field `a`, expected one of `b`, `c`", if one is near.
+pub(crate) fn spelling(message: &str) -> Option<String> {
+    let (_, rest) = message
+        .split_once("unknown field ")
+        .or_else(|| message.split_once("unknown variant "))?;
+    let quoted: Vec<_> = rest.split('`').skip(1).step_by(2).collect();
+    let (name, known) = quoted.split_first()?;
+    Some(suggest(name, known)).filter(|hint| hint.ends_with('?'))
+}

@@ -8,6 +8,7 @@ use crate::context::Context;
 pub fn run(init: Init, context: &Context) -> Result<()> {
     context.require_person()?;
     let team = Team::init(context.new_home()?, &init)?;
+    super::setup::register(team.home());
     let agents: Vec<_> = team
         .roster()
         .agents()

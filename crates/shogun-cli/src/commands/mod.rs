@@ -2,6 +2,7 @@
 
 pub mod demo;
 pub mod init;
+pub mod setup;
 pub mod verb;
 pub mod wait;
 
@@ -20,6 +21,7 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         Command::Init(args) => init::run(args, context)?,
 
         Command::Verb(verb) => return verb::run(verb, context),
+        Command::Setup(command) => return setup::run(command, context),
     }
     Ok(ExitCode::SUCCESS)
 }

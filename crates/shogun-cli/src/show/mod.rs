@@ -9,6 +9,7 @@ use shogun_team::text::plain;
 use shogun_team::{Reply, Result, Team};
 
 pub use records::{ending, task_line};
+pub use table::table;
 
 use crate::output::Output;
 
@@ -50,6 +51,7 @@ fn text(team: &Team, reply: &Reply) -> Result<String> {
         Reply::Task(task) | Reply::Review(task) | Reply::Reassign(task) => {
             task_line(team.words()?, task)
         }
+        Reply::Route(route) => crate::commands::setup::route(route),
         Reply::Brief(brief) => brief.text.clone(),
 
         Reply::Send(made) => made.id.clone(),

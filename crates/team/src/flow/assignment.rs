@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use shogun_bloom_router::{Bloom, Candidate, Job};
 use shogun_ledger::{Action, Records, Task, TaskId, TaskStatus};
-use shogun_roster::{Agent, Capability};
+use shogun_roster::Agent;
 
 use crate::{Change, Error, Result};
 
@@ -145,15 +145,8 @@ impl<'a> Change<'a> {
     }
 
     fn candidate<'b>(&'b self, agent: &'b Agent, free: bool) -> Candidate<'b> {
-        let id = agent.id.as_str();
-        Candidate {
-            id,
-            cli: Some(self.team.cli_of(agent)),
-            model: self.routed_model(id).or(self.team.model_of(agent)),
-            works: agent.can(Capability::Work),
-            analyses: agent.can(Capability::Analyse),
-            free,
-        }
+        self.team
+            .candidate(agent, self.routed_model(agent.id.as_str()), free)
     }
 
     fn hand_over(&mut self, id: TaskId, agent: &Agent, switch_to: Option<String>) -> Result<()> {

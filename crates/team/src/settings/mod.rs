@@ -1,13 +1,15 @@
 //! The owner's choices, as `config/settings.yaml` holds them.
 
+mod edit;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shogun_bloom_router::{Levels, Mode, Ordered, Policy, Tier};
+use shogun_bloom_router::{Catalogue, Levels, Mode, Ordered, Policy, Tier};
 use shogun_cli_adapters::Catalog;
-use shogun_roster::AgentId;
+use shogun_roster::{AgentId, ModelTier};
 use shogun_store::lenient_bool;
 
 /// The version of the home's layout and files that this release writes.
@@ -62,6 +64,14 @@ pub struct Settings {
     /// `auto` switches agents to the model that a task needs, `manual` only chooses among the
     /// models that they are on, and `off` ignores the tiers.
     pub bloom_routing: Mode,
+    /// The model of agents on the team's CLI that name neither a model nor a tier.
+    pub default_model: Option<String>,
+    /// Your own models for the tiers `strong`, `balanced` and `cheap` on the team's CLI.
+    pub model_tiers: BTreeMap<String, String>,
+    /// Plans and models to add to those that `shogun models` lists.
+    pub catalogue: Catalogue,
+    /// Optional parts of every agent's instructions: `flocking`, or one of your own.
+    pub instruction_parts: Vec<String>,
     /// Anything else that you want to keep here. Shogun does not read it.
     pub extra: BTreeMap<String, serde_json::Value>,
 }
@@ -89,6 +99,10 @@ impl Default for Settings {
             available_cost_groups: None,
             bloom_model_preference: Ordered::default(),
             bloom_routing: Mode::default(),
+            default_model: None,
+            model_tiers: BTreeMap::new(),
+            catalogue: Catalogue::default(),
+            instruction_parts: Vec::new(),
             extra: BTreeMap::new(),
         }
     }
@@ -114,12 +128,23 @@ pub struct AgentSettings {
     pub id: AgentId,
     /// One of the theme's roles; if unset, the role that its id begins with.
     pub role: Option<String>,
+    /// What this agent in particular is for. It ends its instructions.
+    pub mission: Option<String>,
+    /// Why its work matters.
+    pub intent: Option<String>,
+    /// What done looks like for it.
+    pub end_state: Option<String>,
+    /// Limits on how it works.
+    #[serde(default)]
+    pub constraints: Vec<String>,
     /// Its superior, where the theme's roles leave a choice.
     pub reports_to: Option<AgentId>,
     /// Its CLI; the team's if unset.
     pub cli: Option<String>,
     /// Its model; the usual one for its role and CLI if unset.
     pub model: Option<String>,
+    /// The class of its model, if `model` is unset.
+    pub model_tier: Option<ModelTier>,
     /// Whether its model thinks before it answers; on if unset.
     #[serde(default = "on", deserialize_with = "lenient_bool")]
     pub thinking: bool,
@@ -133,9 +158,14 @@ impl AgentSettings {
         Self {
             id,
             role: Some(role),
+            mission: None,
+            intent: None,
+            end_state: None,
+            constraints: Vec::new(),
             reports_to: None,
             cli: None,
             model: None,
+            model_tier: None,
             thinking: true,
             effort: None,
         }

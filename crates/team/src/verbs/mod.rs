@@ -7,6 +7,7 @@ pub mod decisions;
 pub mod mail;
 pub mod orders;
 pub mod reports;
+pub mod route;
 pub mod status;
 pub mod steering;
 pub mod tasks;
@@ -149,6 +150,8 @@ verbs! {
     "fail" => Fail(reports::FailArgs),
     /// Pass or reject a reported task
     "review" => Review(reports::ReviewArgs),
+    /// Show where a task of some level would go, and why
+    "route" => Route(route::RouteArgs),
     /// Tell you who you are and what you have to do
     "brief" => Brief(status::BriefArgs),
 

@@ -134,7 +134,7 @@ fn add<'a>(
 }
 
 /// The roster's spelling of an agent that takes tasks.
-pub(super) fn taker<'a>(team: &'a Team, name: &str) -> Result<&'a str> {
+pub(crate) fn taker<'a>(team: &'a Team, name: &str) -> Result<&'a str> {
     let agent = team.roster().get(name)?;
     if agent.takes_tasks() {
         return Ok(agent.id.as_str());
