@@ -15,11 +15,13 @@ pub enum ConfigCommand {
     #[command(visible_alias = "show")]
     Get {
         /// A dotted key, such as review or agents.NAME.model
+        #[arg(id = "setting", value_name = "KEY")]
         key: Option<String>,
     },
     /// Change a setting, keeping the file's comments
     Set {
         /// A dotted key, such as review or agents.NAME.model
+        #[arg(id = "setting", value_name = "KEY")]
         key: String,
         /// The value; write a list as '[a, b]'
         #[arg(allow_hyphen_values = true)]
@@ -28,6 +30,7 @@ pub enum ConfigCommand {
     /// Put a setting back to its default
     Unset {
         /// A dotted key
+        #[arg(id = "setting", value_name = "KEY")]
         key: String,
     },
 }
