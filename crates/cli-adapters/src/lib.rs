@@ -57,7 +57,7 @@ pub use adapter::Adapter;
 pub use catalog::Catalog;
 pub use channel::Channel;
 pub use error::{Error, Result};
-pub use hook::{Event, Hook, HookOutput, Reply, StartSource};
+pub use hook::{Event, Hook, HookOutput, Reply, StartSource, allow_entries, is_allowed};
 pub use launch::{FileContent, LaunchPlan, LaunchRequest, McpServer, Permissions, PlannedFile};
 pub use screen::{Dialog, DialogKind, DialogOption, Reading, State, reset_time};
 pub use spec::Step;

@@ -113,6 +113,11 @@ impl Task {
         self.status.is_active() && self.assignee.as_deref() == Some(agent)
     }
 
+    /// Whether it waits for the verdict of `reviewer`.
+    pub fn awaits(&self, reviewer: &str) -> bool {
+        self.status == TaskStatus::Review && self.reviewer.as_deref() == Some(reviewer)
+    }
+
     /// Whether `agent` works on it, or keeps its context in case it comes back.
     pub fn is_held_by(&self, agent: &str) -> bool {
         self.reserved && self.assignee.as_deref() == Some(agent)

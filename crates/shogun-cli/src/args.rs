@@ -56,4 +56,9 @@ pub enum Command {
 
     #[command(flatten)]
     Setup(crate::commands::setup::Command),
+    /// Print what the supervisor has done
+    Log(crate::commands::log::LogArgs),
+    /// Take a hook call from an agent's CLI
+    #[command(hide = true)]
+    Hook(crate::commands::hook::HookArgs),
 }

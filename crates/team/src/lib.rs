@@ -24,6 +24,7 @@ mod error;
 mod flow;
 mod home;
 mod import;
+mod hook;
 mod init;
 mod instructions;
 mod mail;

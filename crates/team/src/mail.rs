@@ -7,6 +7,7 @@ use shogun_ledger::{Letter, Records, TaskStatus};
 use shogun_mailbox::{Draft, Mailbox, Message};
 use shogun_store::Lock;
 
+use crate::presence::Overview;
 use crate::{PERSON, Result, Team, kind};
 
 const READER_TIMEOUT: Duration = Duration::from_secs(10);
@@ -48,20 +49,16 @@ impl Team {
         )?;
         let mut messages = mailbox.peek()?;
         hand_over(&mut messages)?;
-        if !messages.is_empty() {
-            mailbox.mark_read(
-                &messages
-                    .iter()
-                    .map(|message| message.id.clone())
-                    .collect::<Vec<_>>(),
-            )?;
+        // A request to the supervisor stays unread until it is carried out, whoever has seen it.
+        let stands = |message: &&Message| {
+            kind::is_command(&message.kind) && Overview::read(self.home()).is_some()
+        };
+        let taken: Vec<_> = messages.iter().filter(|message| !stands(message)).collect();
+        if !taken.is_empty() {
+            self.note_handed(name, &taken)?;
+            mailbox.mark_read(&taken.iter().map(|message| &message.id).collect::<Vec<_>>())?;
         }
-        if messages.iter().any(|message| {
-            matches!(
-                message.kind.as_str(),
-                kind::TASK_ASSIGNED | kind::TASK_REWORK
-            )
-        }) {
+        if taken.iter().any(|message| kind::is_brief(&message.kind)) {
             // The mail has been handed over; a status that lags is no reason to say otherwise.
             let _ = self.note_started(name);
         }

@@ -37,6 +37,19 @@ pub(super) fn judge(line: &str, allowed: &[String]) -> Allowance {
     }
 }
 
+/// Whether a shell line does nothing but run commands that begin as one of `allowed` does.
+pub fn is_allowed(line: &str, allowed: &[String]) -> bool {
+    judge(line, allowed) == Allowance::Whole
+}
+
+/// The entries of an allow list that let a shell line run: one for each of its commands. `None` if
+/// no list can, because the line also redirects or substitutes.
+pub fn allow_entries(line: &str) -> Option<Vec<String>> {
+    let join = |words: &Vec<String>| shlex::try_join(words.iter().map(String::as_str)).ok();
+    let entries: Vec<_> = commands_in(line).iter().map(join).collect::<Option<_>>()?;
+    is_allowed(line, &entries).then_some(entries)
+}
+
 /// The words of each command in a line.
 pub(crate) fn commands_in(line: &str) -> Vec<Vec<String>> {
     Scan::of(line).commands

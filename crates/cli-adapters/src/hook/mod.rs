@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use command::commands_in;
+pub use command::{allow_entries, is_allowed};
 pub use reply::{HookOutput, Reply};
 
 use crate::{Channel, Error, LimitWindow, Result, UsageLog};
@@ -156,6 +157,11 @@ impl Dialect {
 impl Hook {
     /// The largest payload read, in bytes. A tool's whole output can be in it.
     pub const MAX_PAYLOAD: usize = 64 << 20;
+
+    /// Whether a helper that the model started made the call. Text for the agent is not for it.
+    pub fn is_from_subagent(&self) -> bool {
+        self.from_subagent
+    }
 
     /// Reads a call from the arguments that follow
     /// [`hook_command`](crate::LaunchRequest::hook_command), from stdin and from the environment.

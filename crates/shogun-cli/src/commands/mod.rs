@@ -1,8 +1,10 @@
 //! One module for each command that is more than a verb of the team.
 
 pub mod demo;
+pub mod hook;
 pub mod init;
 pub mod setup;
+pub mod log;
 pub mod verb;
 pub mod wait;
 
@@ -22,6 +24,9 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
 
         Command::Verb(verb) => return verb::run(verb, context),
         Command::Setup(command) => return setup::run(command, context),
+
+        Command::Log(args) => log::run(&args, context)?,
+        Command::Hook(args) => return Ok(hook::run(&args, context)),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -9,7 +9,6 @@ use shogun_ledger::{
 
 use super::brief::how_to_report;
 use super::quoting::{Page, quote};
-use super::stages::awaits;
 use crate::{Change, PERSON, Result, SUPERVISOR};
 
 /// The types of the mail that Shogun writes.
@@ -38,6 +37,31 @@ pub mod kind {
     pub const QUESTION: &str = "question";
     /// The answer to one.
     pub const ANSWER: &str = "answer";
+    /// The supervisor's word to an agent that has gone quiet.
+    pub const REMINDER: &str = "reminder";
+    /// The last answer of an agent that never reported.
+    pub const UNCONFIRMED_REPORT: &str = "unconfirmed_report";
+    /// Asks the supervisor to reset the recipient's context.
+    pub const CLEAR_COMMAND: &str = "clear_command";
+    /// Asks the supervisor to put the recipient on the model that the text names.
+    pub const MODEL_SWITCH: &str = "model_switch";
+    /// Asks the supervisor to launch the recipient's CLI again.
+    pub const CLI_RESTART: &str = "cli_restart";
+
+    /// Whether mail of this type is carried out by the supervisor, and not read by its recipient.
+    pub fn is_command(kind: &str) -> bool {
+        matches!(kind, CLEAR_COMMAND | MODEL_SWITCH | CLI_RESTART)
+    }
+
+    /// Whether mail of this type sets its reader to work on a task.
+    pub fn is_brief(kind: &str) -> bool {
+        matches!(kind, TASK_ASSIGNED | TASK_REWORK)
+    }
+
+    /// Whether a message is to be read in a fresh context. A repeat goes back to the one it had.
+    pub fn wants_fresh_context(message: &shogun_mailbox::Message) -> bool {
+        message.kind == TASK_ASSIGNED && !message.repeat
+    }
 }
 
 impl Change<'_> {
@@ -242,7 +266,7 @@ impl Change<'_> {
             .filter(|task| Id::from(task.id) == id || task.order.map(Id::from) == Some(id));
         let mut readers: Vec<_> = at_work
             .filter_map(|task| match &task.reviewer {
-                Some(reviewer) if awaits(task, reviewer) => Some(reviewer.clone()),
+                Some(reviewer) if task.awaits(reviewer) => Some(reviewer.clone()),
                 _ => task.assignee.clone().filter(|_| task.status.is_briefed()),
             })
             .collect();

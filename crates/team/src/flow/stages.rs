@@ -74,14 +74,14 @@ impl Change<'_> {
             let name = reviewer.id.as_str();
             let queue = self
                 .open_tasks()
-                .filter(|other| other.occupies(name) || awaits(other, name))
+                .filter(|other| other.occupies(name) || other.awaits(name))
                 .count();
             let in_branch = roster
                 .find(&task.manager)
                 .is_some_and(|manager| roster.is_under(reviewer, manager));
             (
                 self.away(name).is_some(),
-                !awaits(&task, name),
+                !task.awaits(name),
                 !in_branch,
                 queue,
             )
@@ -92,15 +92,10 @@ impl Change<'_> {
             .min_by_key(rank)
             .filter(|_| self.team.settings().review != ReviewMode::None);
         match reviewer {
-            Some(reviewer) if awaits(&task, reviewer.id.as_str()) => {}
+            Some(reviewer) if task.awaits(reviewer.id.as_str()) => {}
             Some(reviewer) => self.request_review(id, reviewer.id.as_str())?,
             None => self.skip_review(id)?,
         }
         Ok(())
     }
-}
-
-/// Whether `task` waits for the verdict of `reviewer`.
-pub(super) fn awaits(task: &Task, reviewer: &str) -> bool {
-    task.status == TaskStatus::Review && task.reviewer.as_deref() == Some(reviewer)
 }

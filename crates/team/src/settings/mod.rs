@@ -12,6 +12,9 @@ use shogun_cli_adapters::Catalog;
 use shogun_roster::{AgentId, ModelTier};
 use shogun_store::lenient_bool;
 
+mod patience;
+pub use patience::Patience;
+
 /// The version of the home's layout and files that this release writes.
 pub const FORMAT: u32 = 1;
 
@@ -55,6 +58,8 @@ pub struct Settings {
     /// How readily Shogun types into a pane, from 1 (most) to 3 (least).
     #[schemars(range(min = 1, max = 3))]
     pub asw_phase: u8,
+    /// How long the supervisor waits before it steps in.
+    pub patience: Patience,
     /// How far each model can be trusted. Setting this turns model routing on.
     pub capability_tiers: Ordered<String, Tier>,
     /// The cost groups that are paid for; all of them if unset.
@@ -95,6 +100,7 @@ impl Default for Settings {
             allow: Vec::new(),
             network: false,
             asw_phase: 2,
+            patience: Patience::default(),
             capability_tiers: Ordered::default(),
             available_cost_groups: None,
             bloom_model_preference: Ordered::default(),

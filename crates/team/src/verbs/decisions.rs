@@ -182,7 +182,7 @@ impl Run for AnswerArgs {
                     &asked.from,
                     Action::AnswerDialog {
                         dialog,
-                        answer: self.text,
+                        answer: chosen_option(&decision, &self.text)?,
                     },
                 );
             }
@@ -212,6 +212,28 @@ pub fn yes_or_no(answer: &str) -> Option<bool> {
         "n" | "no" | "reject" | "deny" | "いいえ" | "却下" | "ไม่" => Some(false),
         _ => None,
     }
+}
+
+/// The option that an answer means. A dialog takes keys, so other words have nowhere to go.
+fn chosen_option(decision: &Decision, answer: &str) -> Result<String> {
+    let options = &decision.asked.options;
+    let named = |word: &str| {
+        options
+            .iter()
+            .find(|option| option.to_lowercase() == word.trim().to_lowercase())
+    };
+    let plain = || named(if yes_or_no(answer)? { "yes" } else { "no" });
+    named(answer).or_else(plain).cloned().ok_or_else(|| {
+        let hint = match options.join("`, `") {
+            list if list.is_empty() => "answer it in the agent's pane".to_owned(),
+            list => format!("answer one of `{list}`, or use the agent's pane"),
+        };
+        crate::Error::refused(format!(
+            "{} is a dialog, and has no such answer",
+            decision.id
+        ))
+        .with_hint(hint)
+    })
 }
 
 fn tell_asker(change: &mut Change<'_>, decision: &Decision, answer: &str) -> Result<()> {

@@ -8,14 +8,6 @@ use shogun_mailbox::{Draft, Message};
 use super::{Made, timeout};
 use crate::{Access, Call, Error, ErrorKind, PERSON, Result, Run, kind};
 
-/// Types that make the supervisor reset or restart the reader.
-const COMMANDING: [&str; 4] = [
-    kind::TASK_ASSIGNED,
-    "clear_command",
-    "model_switch",
-    "cli_restart",
-];
-
 /// Send mail along the chain of command. It is on disk when this returns.
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,7 +38,7 @@ impl Run for SendArgs {
         if self
             .kind
             .as_deref()
-            .is_some_and(|kind| COMMANDING.contains(&kind))
+            .is_some_and(|kind| kind == kind::TASK_ASSIGNED || kind::is_command(kind))
         {
             call.require(super::steering::LEADERS)?;
         }

@@ -12,6 +12,9 @@ use shogun_roster::Agent;
 use crate::presence::Overview;
 use crate::{Access, Call, Error, Result, Run, Team};
 
+/// How a brief ends when it lists no duty.
+pub(crate) const NOTHING_TO_DO: &str = "You have nothing to do now. Work comes by mail.";
+
 /// Show each agent's state, task and unread mail, and why any mail is held back.
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -61,6 +64,9 @@ pub struct AgentStatus {
     /// Why it gets no new work.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub away: Option<String>,
+    /// Its circuit breaker, unless that is healthy: `degraded`, `open` or `half-open`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breaker: Option<String>,
     /// What is wrong with its inbox.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -101,6 +107,7 @@ impl Run for StatusArgs {
                 unread: unread.ok(),
                 held: error.clone().or_else(|| seen?.held.clone()),
                 away: ledger.away().get(name).cloned(),
+                breaker: seen.and_then(|seen| seen.breaker.clone()),
                 error,
             }
         };
@@ -214,7 +221,7 @@ impl Team {
             }
         }
         if parts.len() == 1 {
-            parts.push("You have nothing to do now. Work comes by mail.".into());
+            parts.push(NOTHING_TO_DO.into());
         }
         let task = held.filter(|task| task.status.is_briefed()).cloned();
         Ok(Brief {
