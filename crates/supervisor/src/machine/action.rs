@@ -1,6 +1,8 @@
 //! What the machine asks for, and what it reports.
 
-use super::event::Dialog;
+use std::fmt;
+
+use super::{Dialog, State};
 
 /// Something to do to, or about, one agent.
 ///
@@ -110,35 +112,14 @@ pub enum Hold {
     CopyMode,
     /// The cost group is rate limited.
     Limit,
-    /// A budget is used up.
-    Budget,
+    /// A budget is used up, or the team is shutting down.
+    Stopped,
     /// The CLI is not running.
     Exited,
     /// The screen matches no rule.
     Unknown,
     /// Typing is the last resort, and its time has not come.
     Patience,
-}
-
-/// What an agent is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    /// Its CLI is not ready yet.
-    Starting,
-    /// Its prompt is empty.
-    Idle,
-    /// A person has typed into its prompt.
-    Drafting,
-    /// A turn is running.
-    Busy,
-    /// A dialog needs a person.
-    Waiting,
-    /// Its cost group is rate limited.
-    Limited,
-    /// Its CLI is not running.
-    Exited,
-    /// Its screen matches no rule.
-    Unknown,
 }
 
 /// The position of an agent's circuit breaker.
@@ -163,4 +144,41 @@ pub struct Status {
     pub held: Option<Hold>,
     /// Its circuit breaker.
     pub health: Health,
+}
+
+impl fmt::Display for Away {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Limited => "rate limit",
+            Self::Crashing => "crash loop",
+        })
+    }
+}
+
+impl fmt::Display for Hold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Starting => "starting",
+            Self::Busy => "busy",
+            Self::Draft => "draft",
+            Self::Dialog => "dialog",
+            Self::CopyMode => "copy mode",
+            Self::Limit => "limit",
+            Self::Stopped => "stopped",
+            Self::Exited => "exited",
+            Self::Unknown => "unknown screen",
+            Self::Patience => "asw_phase 3",
+        })
+    }
+}
+
+impl fmt::Display for Health {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Healthy => "healthy",
+            Self::Degraded => "degraded",
+            Self::Open => "open",
+            Self::HalfOpen => "half-open",
+        })
+    }
 }

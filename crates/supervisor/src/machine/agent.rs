@@ -113,7 +113,7 @@ impl Agent {
             Event::Hook(report) => self.on_hook(step, report),
             Event::Seen(sight) => self.on_sight(step, sight),
             Event::Stirred => self.view.stir(),
-            Event::ChannelFailed => self.waking.channel_failed(),
+            Event::SendFailed => self.on_send_failed(step),
         }
     }
 
@@ -196,7 +196,7 @@ impl Agent {
         }
         match self.held {
             // These end by themselves, or are put to the person elsewhere.
-            Some((Hold::Limit | Hold::Budget | Hold::Patience, _)) => None,
+            Some((Hold::Limit | Hold::Stopped | Hold::Patience, _)) => None,
             Some((hold, since)) if step.reached(since + step.policy.long_hold) => {
                 Some(Concern::Held(hold))
             }

@@ -60,6 +60,11 @@ impl Agent {
 
     pub(super) fn run_errand(&mut self, step: &mut Step, errand: &Errand) -> Result<(), Hold> {
         let exited = self.view.screen == Screen::Exited;
+        if errand.kind == ErrandKind::Reset && self.profile.keeps_context {
+            self.finish(step, errand.id.clone(), false);
+            self.view.stir();
+            return Ok(());
+        }
         let by_command = self.profile.reset != ResetStyle::Unsupported;
         if errand.kind == ErrandKind::Reset && by_command && !exited {
             self.between_turns()?;
@@ -82,7 +87,14 @@ impl Agent {
                 self.view.screen = Screen::Exited;
             }
             _ if exited && !self.profile.relaunch => {}
-            ErrandKind::Restart => self.launch(step, true),
+            ErrandKind::Restart => {
+                // A conversation that a waiting task would have cleared is not worth loading.
+                let new_task = self
+                    .mail
+                    .as_ref()
+                    .is_some_and(|mail| mail.new_task.is_some());
+                self.launch(step, self.profile.keeps_context || !new_task);
+            }
             ErrandKind::Start if !exited => {}
             _ => self.launch(step, false),
         }

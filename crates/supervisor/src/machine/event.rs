@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::Signal;
+
 /// News about one agent.
 ///
 /// Each event carries a whole current value rather than a change, so a lost or
@@ -22,8 +24,8 @@ pub enum Event {
     Seen(Sight),
     /// Its pane may have changed.
     Stirred,
-    /// The CLI's own channel refused a wake-up.
-    ChannelFailed,
+    /// The last wake-up, reset or Enter could not be sent.
+    SendFailed,
 }
 
 /// What the machine needs to know of an agent's role and CLI.
@@ -33,7 +35,7 @@ pub struct Profile {
     pub cli: String,
     /// Agents of one group share a rate limit.
     pub cost_group: String,
-    /// The supervisor never resets this agent of its own accord.
+    /// The supervisor never resets this agent.
     pub keeps_context: bool,
     /// How its CLI starts a new context.
     pub reset: ResetStyle,
@@ -121,23 +123,6 @@ pub struct HookReport {
     pub channel: bool,
 }
 
-/// The meaning of a hook.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Signal {
-    /// A session began: at launch, on resume or after a reset.
-    SessionStarted,
-    /// A prompt was taken or a tool ran.
-    Working,
-    /// A dialog is about to show.
-    Asking,
-    /// The model finished its turn.
-    TurnEnded,
-    /// The turn was interrupted or failed, or the session is ending.
-    TurnAborted,
-    /// The turn ended on a rate limit.
-    Limited,
-}
-
 /// One look at an agent's pane.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sight {
@@ -169,6 +154,13 @@ pub enum Screen {
     Exited,
     /// No rule matched, or the look failed.
     Unknown,
+}
+
+impl Screen {
+    /// Whether it shows the input box, with no turn running.
+    pub fn is_prompt(&self) -> bool {
+        matches!(self, Self::Prompt(_) | Self::Limited { .. })
+    }
 }
 
 /// What an input box holds.

@@ -18,12 +18,14 @@ mod wake;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
 
-pub use action::{Action, Away, Concern, Health, Hold, Reminder, State, Status};
+pub use action::{Action, Away, Concern, Health, Hold, Reminder, Status};
 pub use event::{
     Dialog, Duty, Errand, ErrandKind, Event, HookReport, Input, Profile, ResetStyle, Screen, Sight,
-    Signal, Unread, Work,
+    Unread, Work,
 };
 pub use policy::{Policy, Typing};
+pub use shogun_cli_adapters::State;
+pub use shogun_team::presence::Signal;
 
 use agent::Agent;
 use first_run::FirstRun;
@@ -54,6 +56,11 @@ impl Machine {
             policy,
             ..Self::default()
         }
+    }
+
+    /// Changes the policy, from each agent's next step on.
+    pub fn set_policy(&mut self, policy: Policy) {
+        self.policy = policy;
     }
 
     /// Takes in news about an agent. News of one that has not joined is ignored.

@@ -76,6 +76,12 @@ impl View {
         self.poll_every = self.poll_every.min(QUICK_POLL);
     }
 
+    /// The pane took no keys although it looked ready: waits a while before trusting it again.
+    pub fn distrust(&mut self, now: Instant) {
+        self.screen = Screen::Unknown;
+        (self.stale, self.poll_every, self.poll_from) = (true, SLOW_POLL, now);
+    }
+
     /// Looks again soon, and often at first.
     pub fn expect_change(&mut self, now: Instant) {
         self.stale = true;
@@ -222,7 +228,7 @@ impl Agent {
                 Screen::Starting | Screen::Busy | Screen::Dialog(_)
             );
         let mail_waits = match self.held {
-            Some((Hold::Limit | Hold::Budget | Hold::Patience, _)) => false,
+            Some((Hold::Limit | Hold::Stopped | Hold::Patience, _)) => false,
             Some((Hold::Exited, _)) => !self.profile.relaunch,
             Some(_) => true,
             None => false,

@@ -84,7 +84,7 @@ impl Waking {
         }
     }
 
-    pub fn channel_failed(&mut self) {
+    fn channel_failed(&mut self) {
         self.channel_broken = true;
         if self
             .pending
@@ -127,6 +127,20 @@ impl Agent {
             *newest = step.now;
         }
         self.mail = mail;
+    }
+
+    pub(super) fn on_send_failed(&mut self, step: &mut Step) {
+        if self
+            .waking
+            .pending
+            .as_ref()
+            .is_some_and(|pending| pending.what == Sent::Channel)
+        {
+            return self.waking.channel_failed();
+        }
+        self.waking.pending = None;
+        self.waking.forget_nudges();
+        self.view.distrust(step.now);
     }
 
     pub(super) fn session_started(&mut self, step: &mut Step) {
@@ -211,7 +225,7 @@ impl Agent {
             return Ok(());
         };
         if self.work.stopped {
-            return Err(Hold::Budget);
+            return Err(Hold::Stopped);
         }
         if self.limited {
             return Err(Hold::Limit);
@@ -245,7 +259,12 @@ impl Agent {
         if !self.view.is_current(step) {
             return self.held.map_or(Ok(()), |(hold, _)| Err(hold));
         }
-        self.wake(step, first_arrival)?;
+        let (what, action) = self.route(step, first_arrival)?;
+        if mail.new_task.is_some() {
+            // This context is as fresh as it will get, whatever its hooks last saw.
+            step.push(Action::MarkFresh);
+        }
+        self.send(step, what, action);
         self.waking.cleared_for = mail.new_task;
         self.fresh = false;
         let first = Woken {
@@ -260,15 +279,14 @@ impl Agent {
         Ok(())
     }
 
-    /// Takes the best route that is open.
-    fn wake(&mut self, step: &mut Step, mail_since: Instant) -> Result<(), Hold> {
+    /// The best route that is open.
+    fn route(&self, step: &mut Step, mail_since: Instant) -> Result<(Sent, Action), Hold> {
         let input = self.view.input();
         let typed = self.may_type(Input::Nudge);
         let channel = self.waking.has_channel && !self.waking.channel_broken;
         let type_anyway = input == Some(Input::Nudge) || step.policy.typing == Typing::First;
         if channel && !(typed.is_ok() && type_anyway) {
-            self.send(step, Sent::Channel, Action::WakeByChannel);
-            return Ok(());
+            return Ok((Sent::Channel, Action::WakeByChannel));
         }
         let action = typed?.unwrap_or(Action::WakeByPaste);
         if step.policy.typing == Typing::LastResort
@@ -276,8 +294,7 @@ impl Agent {
         {
             return Err(Hold::Patience);
         }
-        self.send(step, Sent::Paste, action);
-        Ok(())
+        Ok((Sent::Paste, action))
     }
 
     pub(super) fn reset(&mut self, step: &mut Step, errand: Option<String>) -> Result<(), Hold> {

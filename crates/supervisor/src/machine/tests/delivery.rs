@@ -133,7 +133,7 @@ fn a_channel_that_fails_or_stays_silent_falls_back_to_typing() {
     let mut rig = Rig::new();
     with_channel(&mut rig)
         .tell(mail("m1", "m1"))
-        .tell(Event::ChannelFailed);
+        .tell(Event::SendFailed);
     rig.did(&[WakeByChannel, WakeByPaste]);
     let mut rig = Rig::new();
     with_channel(&mut rig)
@@ -202,6 +202,27 @@ fn a_fresh_or_kept_context_is_not_reset() {
     Rig::with(Policy::default(), keeper)
         .tell(task_mail("m1"))
         .did(&[WakeByPaste]);
+}
+
+#[test]
+fn a_kept_context_is_not_reset_on_request_either() {
+    let keeper = Profile {
+        keeps_context: true,
+        ..profile()
+    };
+    Rig::with(Policy::default(), keeper)
+        .tell(errand(ErrandKind::Reset))
+        .did(&[finish(false)]);
+}
+
+#[test]
+fn a_reset_that_could_not_be_typed_is_tried_again_later() {
+    let mut rig = Rig::new();
+    rig.tell(task_mail("m1"))
+        .tell(Event::SendFailed)
+        .wait(0.9)
+        .did(&[Reset]);
+    rig.wait(0.15).did(&[Reset]);
 }
 
 #[test]
@@ -279,6 +300,6 @@ fn a_budget_holds_mail_until_it_is_lifted() {
         ..Work::default()
     }))
     .tell(mail("m1", "m1"));
-    rig.wait(HOUR).did(&[]).is(State::Idle, Some(Hold::Budget));
+    rig.wait(HOUR).did(&[]).is(State::Idle, Some(Hold::Stopped));
     rig.tell(Event::Work(Work::default())).did(&[WakeByPaste]);
 }

@@ -390,7 +390,7 @@ impl<'a> World<'a> {
                 let idle = cli.phase == Phase::Idle;
                 self.count("channel");
                 if self.unlucky(8) {
-                    self.tell(who, Event::ChannelFailed);
+                    self.tell(who, Event::SendFailed);
                 } else if idle && !self.unlucky(8) {
                     self.begin_turn(who);
                 }
