@@ -3,8 +3,8 @@
 pub mod demo;
 pub mod hook;
 pub mod init;
-pub mod setup;
 pub mod log;
+pub mod setup;
 pub mod verb;
 pub mod wait;
 

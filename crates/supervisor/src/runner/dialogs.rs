@@ -1,6 +1,6 @@
 //! A CLI's dialog as one of the person's decisions, and the answer as keys.
 
-use shogun_cli_adapters::DialogKind;
+use shogun_cli_adapters::{DialogKind, allow_entries};
 use shogun_team::ledger::{Action as Wish, DecisionKind, NewDecision};
 use shogun_team::{Error, Result};
 
@@ -10,6 +10,7 @@ use super::seat::Seat;
 use crate::machine::Dialog;
 
 const YES: &str = "yes";
+const ALWAYS: &str = "always";
 const NO: &str = "no";
 /// How much of a command must be on screen to tie the dialog to it.
 const RECOGNISED_CHARS: usize = 20;
@@ -25,6 +26,13 @@ impl Runner {
         }
         if let Some(shown) = &seat.dialog {
             options.extend(shown.approve.is_some().then(|| YES.to_owned()));
+            options.extend(
+                shown
+                    .approve
+                    .as_ref()
+                    .and(lasting(seat))
+                    .map(|_| ALWAYS.to_owned()),
+            );
             // A CLI's own "don't ask again" would write to the person's own settings.
             if shown.kind != DialogKind::Permission || shown.approve.is_none() {
                 options.extend(shown.options.iter().map(|option| option.label.clone()));
@@ -53,7 +61,7 @@ impl Runner {
             return Ok(());
         };
         let keys = match answer.as_str() {
-            YES => shown.approve.clone(),
+            YES | ALWAYS => shown.approve.clone(),
             NO => Some(shown.dismiss.clone()),
             label => shown
                 .options
@@ -63,7 +71,20 @@ impl Runner {
         };
         let keys =
             keys.ok_or_else(|| Error::refused(format!("its dialog has no answer `{answer}`")))?;
-        self.press(agent, &keys)
+        let entries = lasting(seat).filter(|_| answer == ALWAYS);
+        self.press(agent, &keys)?;
+        if let Some(entries) = entries {
+            self.team.home().edit_settings(|text| {
+                entries
+                    .iter()
+                    .try_for_each(|entry| text.add(&["allow"], entry.as_str()))
+            })?;
+            self.log.write(
+                agent,
+                &format!("allowed for the whole team: {}", entries.join(", ")),
+            );
+        }
+        Ok(())
     }
 }
 
@@ -76,4 +97,9 @@ fn asked_command(seat: &Seat) -> Option<&str> {
     let command = seat.presence.request.as_deref()?;
     let start: String = squeezed(command).chars().take(RECOGNISED_CHARS).collect();
     squeezed(&shown.text).contains(&start).then_some(command)
+}
+
+/// What "always" would add to `allow`.
+fn lasting(seat: &Seat) -> Option<Vec<String>> {
+    allow_entries(asked_command(seat)?)
 }
