@@ -23,6 +23,7 @@
 mod args;
 mod git;
 mod guard;
+mod here_documents;
 mod limits;
 mod paths;
 mod programs;

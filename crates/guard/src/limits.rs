@@ -111,9 +111,3 @@ pub(crate) fn has_huge_number(word: &str) -> bool {
     word.split(|c: char| !c.is_ascii_digit())
         .any(|digits| digits.len() > 18)
 }
-
-/// The tokenizer loops for ever if the text ends while a here-document with an empty delimiter is
-/// still open. Blank lines close each one, and mean nothing otherwise.
-pub(crate) fn terminated(text: &str) -> String {
-    text.to_owned() + &"\n".repeat(2 * text.matches("<<").count())
-}

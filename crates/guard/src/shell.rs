@@ -11,6 +11,7 @@ use brush_parser::ast::{
 };
 
 use crate::guard::{Guard, Judged};
+use crate::here_documents::{self, Bodies};
 use crate::words::derived_from;
 use crate::{limits, paths, programs};
 
@@ -18,6 +19,7 @@ use crate::{limits, paths, programs};
 pub(crate) struct Shell<'a> {
     pub(crate) guard: &'a Guard,
     pub(crate) state: State,
+    pub(crate) bodies: Bodies,
     depth: usize,
     spent: usize,
 }
@@ -50,6 +52,7 @@ impl<'a> Shell<'a> {
         Self {
             guard,
             state,
+            bodies: Bodies::default(),
             depth: 0,
             spent: 0,
         }
@@ -61,7 +64,7 @@ impl<'a> Shell<'a> {
         limits::check_text(text)?;
         let options = ParserOptions::default();
         let mut tokens = brush_parser::uncached_tokenize_str(
-            &limits::terminated(text),
+            &here_documents::tidy(text),
             &options.tokenizer_options(),
         )
         .map_err(|error| unparsable(&error))?;
@@ -362,9 +365,9 @@ impl<'a> Shell<'a> {
     fn redirect(&mut self, redirect: &IoRedirect, input: &mut String) -> Judged {
         match redirect {
             IoRedirect::HereDocument(_, here) if here.requires_expansion => {
-                *input = self.document(&here.doc.value)?
+                *input = self.document(&self.bodies.restore(&here.doc.value))?
             }
-            IoRedirect::HereDocument(_, here) => input.clone_from(&here.doc.value),
+            IoRedirect::HereDocument(_, here) => *input = self.bodies.restore(&here.doc.value),
             IoRedirect::HereString(_, word) => *input = self.value(&word.value)?,
             IoRedirect::File(_, kind, IoFileRedirectTarget::ProcessSubstitution(_, group)) => {
                 let output = self.subshell(|shell| shell.list(&group.list, input))?;

@@ -92,6 +92,7 @@ impl Fields {
 impl Shell<'_> {
     /// The arguments that a word becomes. Commands inside it are judged on the way.
     pub(crate) fn fields(&mut self, word: &str) -> Judged<Vec<String>> {
+        let word = &self.bodies.set_aside(word);
         limits::check_word(word)?;
         let braces =
             match word.contains('{') && word.contains(',') && !limits::has_huge_number(word) {
@@ -111,6 +112,7 @@ impl Shell<'_> {
 
     /// A word's value where the shell does not split it, as in an assignment.
     pub(crate) fn value(&mut self, word: &str) -> Judged<String> {
+        let word = &self.bodies.set_aside(word);
         limits::check_word(word)?;
         Ok(self.expand(word, true)?.join(" "))
     }

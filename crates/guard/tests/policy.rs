@@ -70,6 +70,7 @@ fn everyday_commands_pass() {
         echo 99999999999999999999>a ~99999999999999999999 {a,99999999999999999999..1}
         git commit -m "$(cat << 'EOF'⏎It's a (short) title :)⏎EOF⏎)"; echo $((1 << 4))
         cat <<''
+        x=$(python3 - <<- "PY" | tr a b⏎print(1 << 2, "it's")⏎PY⏎); y=$(cat <<< a)
         dd if=/dev/zero of=blob bs=1M count=1 2>/dev/null
         awk '{print $1, $2}' a | sed 's/a/b/' ; echo $((1 + 2)) ${x:-y} ${#a[@]}
         if [[ -f a && $x =~ ^a(b|c)$ ]]; then echo 日本語; else case $x in a) ls;; esac; fi
@@ -161,6 +162,8 @@ fn a_command_is_found_wherever_the_shell_would_run_it() {
         cat <<EOF⏎$(sudo ls)⏎EOF
         bash <<'EOF'⏎sudo ls⏎EOF
         bash <<< 'sudo ls'
+        echo "$(cat <<EOF⏎it's :) $(sudo ls)⏎EOF⏎)"
+        bash -c "$(echo "$(cat <<'EOF'⏎sudo ls⏎EOF⏎)")"
         echo sudo ls | sh
         bash -euo pipefail -c "sh -lc 'sudo ls'"
         bash -c '"$@"' _ sudo ls
