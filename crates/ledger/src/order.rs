@@ -113,6 +113,13 @@ pub enum Merge {
         /// The reason, for the person.
         why: String,
     },
+    /// Accepted by the person, and to be merged.
+    Accepted,
+    /// Taken back.
+    Undone {
+        /// The commit that reverted it.
+        commit: String,
+    },
     /// On the person's branch.
     Merged {
         /// The commit that brought it there.
@@ -123,7 +130,7 @@ pub enum Merge {
 impl Merge {
     /// Whether something is still to be done about it.
     pub fn is_open(&self) -> bool {
-        matches!(self, Self::Queued | Self::Waiting { .. })
+        matches!(self, Self::Queued | Self::Accepted | Self::Waiting { .. })
     }
 }
 

@@ -31,6 +31,9 @@ pub struct Task {
     pub bloom: u8,
     /// Where its assignee works.
     pub workdir: Option<String>,
+    /// What its assignee should know about that place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workdir_note: Option<String>,
     /// Which ready task goes first.
     #[serde(default)]
     pub priority: Priority,
@@ -267,6 +270,9 @@ pub struct Evidence {
     pub changed: bool,
     /// The change and the result of the checks, written for the reviewer.
     pub summary: String,
+    /// The commit that was checked. It is what gets reviewed and landed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
 }
 
 /// A reviewer's judgement of one attempt.

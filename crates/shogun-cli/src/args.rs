@@ -55,6 +55,9 @@ pub enum Command {
     Verb(Verb),
 
     #[command(flatten)]
+    Landing(crate::commands::landing::LandingCommand),
+
+    #[command(flatten)]
     Setup(crate::commands::setup::Command),
     /// Print what the supervisor has done
     Log(crate::commands::log::LogArgs),

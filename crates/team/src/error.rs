@@ -104,6 +104,7 @@ from_hinted! {
     shogun_mailbox::Error => Failed,
     shogun_roster::Error => Refused,
     shogun_store::Error => Failed,
+    shogun_worktrees::Error => Failed,
 }
 
 impl From<serde_json::Error> for Error {

@@ -110,6 +110,18 @@ impl Repository {
         format!("{}/{unit}", self.options.prefix)
     }
 
+    /// Whether any task of a unit has been started.
+    pub fn has_unit(&self, unit: &str) -> bool {
+        self.record("units").join(unit).is_file()
+    }
+
+    /// Whether anything has landed on a unit's integration branch.
+    pub fn has_landed(&self, unit: &str) -> Result<bool> {
+        let session = self.reader();
+        Ok(self.has_unit(unit)
+            && session.existing_tip(&self.unit_branch(unit))? != session.origin(unit)?.base)
+    }
+
     /// The name of a task's branch.
     pub fn task_branch(&self, task: &str) -> String {
         format!("{}/task/{task}", self.options.prefix)
@@ -124,10 +136,7 @@ impl Repository {
             .collect();
         let brought = self.files_to_bring()?;
         paths.retain(|path| !brought.iter().any(|brought| path.starts_with(brought)));
-        Ok(paths
-            .into_iter()
-            .map(|path| self.git.dir.join(path))
-            .collect())
+        Ok(paths)
     }
 
     /// Has git ignore paths, relative to the project, in its own checkout too, through `.git/info/exclude`.

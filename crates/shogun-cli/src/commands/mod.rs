@@ -3,6 +3,7 @@
 pub mod demo;
 pub mod hook;
 pub mod init;
+pub mod landing;
 pub mod log;
 pub mod setup;
 pub mod verb;
@@ -27,6 +28,7 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
 
         Command::Log(args) => log::run(&args, context)?,
         Command::Hook(args) => return Ok(hook::run(&args, context)),
+        Command::Landing(command) => return landing::run(command, context),
     }
     Ok(ExitCode::SUCCESS)
 }

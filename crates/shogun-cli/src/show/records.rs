@@ -34,7 +34,8 @@ pub fn waiting_for(task: &Task) -> String {
 fn order_line(words: &Words, order: &Order) -> String {
     let merge = match &order.merge {
         None => String::new(),
-        Some(Merge::Queued) => ", closed and being merged".into(),
+        Some(Merge::Queued | Merge::Accepted) => ", closed and being merged".into(),
+        Some(Merge::Undone { commit }) => format!(", undone by {commit:.10}"),
         Some(Merge::Merged { commit }) => format!(", merged as {commit:.10}"),
         Some(Merge::Waiting { why }) => {
             format!(", not merged: {why} (`shogun accept {}`)", order.id)

@@ -37,6 +37,9 @@ impl Team {
         page.section("Why it came back", task.feedback.as_deref());
         if let Some(workdir) = &task.workdir {
             page.paragraph(format!("Work in {workdir}"));
+            if let Some(note) = &task.workdir_note {
+                page.paragraph(note);
+            }
         }
         Ok(page.close(how_to_report(id)))
     }

@@ -1,8 +1,10 @@
 //! The owner's choices, as `config/settings.yaml` holds them.
 
 mod edit;
+mod landing;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -13,6 +15,7 @@ use shogun_roster::{AgentId, ModelTier};
 use shogun_store::lenient_bool;
 
 mod patience;
+pub use landing::LandingMode;
 pub use patience::Patience;
 
 /// The version of the home's layout and files that this release writes.
@@ -48,6 +51,14 @@ pub struct Settings {
     /// Whether each agent of a git project works in a worktree of its own.
     #[serde(deserialize_with = "lenient_bool")]
     pub worktrees: bool,
+    /// Untracked files and folders to copy into each worktree, such as `.env`. They are never committed.
+    pub bring: Vec<String>,
+    /// A shell command that readies a worktree, such as `npm ci`. It runs again when a dependency file changes.
+    pub setup: Option<String>,
+    /// The seconds that each check, and the set-up command, may take.
+    pub check_timeout: NonZeroU64,
+    /// What happens to an order's branch when the order is closed.
+    pub landing: LandingMode,
     /// How freely agents may act.
     pub permissions: Permissions,
     /// Beginnings of commands that every agent may run unasked.
@@ -96,6 +107,10 @@ impl Default for Settings {
             max_rounds: 3,
             plan_approval: false,
             worktrees: true,
+            bring: Vec::new(),
+            setup: None,
+            check_timeout: const { NonZeroU64::new(900).unwrap() },
+            landing: LandingMode::default(),
             permissions: Permissions::default(),
             allow: Vec::new(),
             network: false,

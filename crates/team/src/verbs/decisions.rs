@@ -186,7 +186,7 @@ impl Run for AnswerArgs {
                     },
                 );
             }
-            DecisionKind::Merge => {}
+            DecisionKind::Merge => crate::landing::settle_merge(&mut change, asked, &self.text)?,
             DecisionKind::Skill => {}
             DecisionKind::Budget => {}
             DecisionKind::Alert => {}
