@@ -90,3 +90,21 @@ fn a_watcher_wakes_for_a_write_and_not_for_a_read() {
     fs::write(&path, "new").unwrap();
     assert_eq!(watcher.wait(Some(Duration::from_secs(60))), [path]);
 }
+
+#[test]
+fn both_kinds_of_watcher_report_a_replaced_file_and_a_removed_folder() {
+    let patience = Duration::from_secs(60);
+    let scratch = TempDir::new().unwrap();
+    let folder = scratch.path().join("made by the watcher");
+    let waiting = Watcher::new(&[&folder]).unwrap();
+    let (sender, calls) = std::sync::mpsc::channel();
+    let _calling = Watcher::with_callback(&[&folder], move |path| drop(sender.send(path))).unwrap();
+    let expect = |path: std::path::PathBuf| {
+        assert!(waiting.wait(Some(patience)).contains(&path));
+        while calls.recv_timeout(patience).unwrap() != path {}
+    };
+    replace(&folder.join("a"), b"new").unwrap();
+    expect(folder.join("a"));
+    fs::remove_dir_all(&folder).unwrap();
+    expect(folder);
+}

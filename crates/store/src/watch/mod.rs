@@ -1,3 +1,8 @@
+//! Sleeping until a folder changes.
+
+#[cfg(target_os = "linux")]
+mod inotify;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,22 +30,47 @@ type Callback = Arc<dyn Fn(PathBuf) + Send + Sync>;
 /// drives), and when the system has no watches left.
 #[derive(Debug)]
 pub struct Watcher {
-    changes: mpsc::Receiver<PathBuf>,
-    events: Option<(RecommendedWatcher, Vec<PathBuf>)>,
-    /// Dropping it ends the polling thread.
-    poller: Option<mpsc::Sender<()>>,
+    source: Source,
+    changes: Option<mpsc::Receiver<PathBuf>>,
+}
+
+#[derive(Debug)]
+enum Source {
+    #[cfg(target_os = "linux")]
+    Inotify(inotify::Inotify),
+    /// Each of these has a thread, which ends when the field is dropped.
+    Events {
+        _thread: RecommendedWatcher,
+    },
+    Polling {
+        _thread: mpsc::Sender<()>,
+    },
 }
 
 impl Watcher {
     /// Watches `folders`, making any that are missing, for [`wait`](Self::wait).
     ///
+    /// Let it drop before the process ends, or Linux delays the exit by about 10 ms.
+    ///
     /// # Errors
     /// [`Error::Io`].
     pub fn new(folders: &[impl AsRef<Path>]) -> Result<Self> {
+        let folders = create_all(folders)?;
+        #[cfg(target_os = "linux")]
+        if are_local(&folders)
+            && let Ok(inotify) = inotify::Inotify::new(&folders)
+        {
+            return Ok(Self {
+                source: Source::Inotify(inotify),
+                changes: None,
+            });
+        }
         let (sender, changes) = mpsc::channel();
-        let mut watcher = Self::with_callback(folders, move |path| drop(sender.send(path)))?;
-        watcher.changes = changes;
-        Ok(watcher)
+        let source = start(folders, Arc::new(move |path| drop(sender.send(path))))?;
+        Ok(Self {
+            source,
+            changes: Some(changes),
+        })
     }
 
     /// Watches `folders`, making any that are missing, and calls `on_change` with each changed
@@ -52,33 +82,25 @@ impl Watcher {
         folders: &[impl AsRef<Path>],
         on_change: impl Fn(PathBuf) + Send + Sync + 'static,
     ) -> Result<Self> {
-        let folders: Vec<_> = folders
-            .iter()
-            .map(|path| path.as_ref().to_owned())
-            .collect();
-        folders
-            .iter()
-            .try_for_each(|folder| create_folder(folder))?;
-        let on_change: Callback = Arc::new(on_change);
-        let mut watcher = Self {
-            changes: mpsc::channel().1,
-            events: None,
-            poller: None,
-        };
-        if !folders.iter().any(|folder| is_shared(folder))
-            && let Ok(events) = subscribe(&folders, on_change.clone())
-        {
-            watcher.events = Some((events, folders));
-        } else {
-            watcher.poller = Some(poll(folders, on_change)?);
-        }
-        Ok(watcher)
+        let source = start(create_all(folders)?, Arc::new(on_change))?;
+        Ok(Self {
+            source,
+            changes: None,
+        })
     }
 
     /// Blocks until something changes, and gives the changed paths: none if `timeout` ran out.
     pub fn wait(&self, timeout: Option<Duration>) -> Vec<PathBuf> {
-        let first = self.changes.recv_timeout(timeout.unwrap_or(Duration::MAX));
-        let mut paths: Vec<_> = first.into_iter().chain(self.changes.try_iter()).collect();
+        let timeout = timeout.unwrap_or(Duration::MAX);
+        let mut paths = match (&self.source, &self.changes) {
+            #[cfg(target_os = "linux")]
+            (Source::Inotify(inotify), _) => inotify.wait(timeout),
+            (_, Some(changes)) => {
+                let first = changes.recv_timeout(timeout);
+                first.into_iter().chain(changes.try_iter()).collect()
+            }
+            (_, None) => Vec::new(),
+        };
         paths.sort();
         paths.dedup();
         paths
@@ -86,20 +108,28 @@ impl Watcher {
 
     /// Whether it looks at intervals, for want of reliable events.
     pub fn is_polling(&self) -> bool {
-        self.poller.is_some()
+        matches!(self.source, Source::Polling { .. })
     }
 }
 
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        // Linux takes about 10 ms to close an inotify instance that still has watches, and an
-        // exiting process has to wait for that.
-        if let Some((events, folders)) = &mut self.events {
-            for folder in folders {
-                let _ = events.unwatch(folder);
-            }
-        }
+fn create_all(folders: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
+    let paths = folders.iter().map(AsRef::as_ref);
+    paths
+        .map(|path| create_folder(path).map(|()| path.to_owned()))
+        .collect()
+}
+
+fn are_local(folders: &[PathBuf]) -> bool {
+    !folders.iter().any(|folder| is_shared(folder))
+}
+
+fn start(folders: Vec<PathBuf>, on_change: Callback) -> Result<Source> {
+    if are_local(&folders)
+        && let Ok(_thread) = subscribe(&folders, on_change.clone())
+    {
+        return Ok(Source::Events { _thread });
     }
+    poll(folders, on_change).map(|_thread| Source::Polling { _thread })
 }
 
 fn subscribe(folders: &[PathBuf], on_change: Callback) -> notify::Result<RecommendedWatcher> {
