@@ -15,7 +15,8 @@ launch:
     # A named session asks the model for no title.
     args: [--settings, "{{ state_dir }}/settings.json", --name, "{{ name }}"]
     env:
-      # Each suggestion is a model call that no record shows.
+      # These are model calls that an idle agent would make, and that no record shows.
+      CLAUDE_CODE_ENABLE_AWAY_SUMMARY: "0"
       CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false"
       CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY: "1"
     files:
@@ -38,9 +39,10 @@ launch:
     files:
       settings.json:
         statusLine: {type: command, command: "{{ hook }} StatusLine"}
-  # Where a plan or model has no auto mode, Claude falls back to asking; the rule keeps edits free.
+  # Auto mode's check runs on Anthropic's server; behind a gateway it stops at a notice. Where a
+  # plan or model has no auto mode, Claude falls back to asking, and the rule keeps edits free.
   no_bypass:
-    args: [--permission-mode, auto]
+    args: [--permission-mode, "{{ 'acceptEdits' if env.ANTHROPIC_BASE_URL else 'auto' }}"]
     files:
       settings.json:
         permissions: {allow: ["Edit(/{{ workdir | escape_glob }}/**)"]}
@@ -129,7 +131,7 @@ screen:
     menu:
       state: waiting
       in: no_prompt
-      match: '(^ +❯ \S|(?i:esc\sto\s(cancel|exit|close)))(?s:.*)\z'
+      match: '(^ +❯ \S|(?i:esc\sto\s(cancel|exit|close))|^[─▔]{8,}\n {1,2}\S).*(\n( .*|╌+)?)*\z'
     interrupt-hint:
       state: busy
       in: footer

@@ -19,6 +19,7 @@ launch:
     spool: spool
     files:
       plugin/extensions/prompts/extension.mjs: |
+        import { spawnSync } from "node:child_process";
         import fs from "node:fs";
         import { joinSession } from "@github/copilot-sdk/extension";
 
@@ -34,6 +35,12 @@ launch:
         fs.mkdirSync(spool, { recursive: true });
         fs.watch(spool, drain);
         drain();
+        {%- if hook %}
+        // Copilot drops a prompt typed while /clear is at work, and tells its hooks nothing until
+        // the next one. It loads this file again for each session, so that is the sign.
+        const input = JSON.stringify({ sessionId: session.sessionId });
+        spawnSync("sh", ["-c", {{ (hook ~ " sessionJoined") | json }}], { input });
+        {%- endif %}
   model: [--model, "{{ model }}"]
   reasoning:
     when: effort or thinking or no_thinking
@@ -80,12 +87,14 @@ launch:
   prompt: ["--{{ 'prompt' if headless else 'interactive' }}={{ prompt }}"]
 
 reset: [{submit: /clear}]
+reset_is_reported: true
 exit: [{submit: /exit}]
 interrupt: [{key: Escape}, {pause: 250}, {key: Escape}]
 switch_model: [{submit: "/model {{ model }}"}]
 
 screen:
-  prompt: '^─+\n❯(?<input>.*(\n(  .*)?)*)\n─+(?<footer>(\n( .*)?)*)\z'
+  # In a small pane, the menu of commands pushes the lower edge out of view.
+  prompt: '^─+\n❯(?<input>.*(\n(  .*)?)*)(\n─+(?<footer>(\n( .*)?)*))?\z'
   entry: '^ [❯●$✗]'
   signature: '\[Current\] +Sessions|Copilot v[0-9]'
   dialog_top: '^╭|^─{8}'
@@ -112,6 +121,9 @@ screen:
       state: waiting
       in: no_prompt
       match: '(↑/↓ |(?i:esc\s(to\s)?(cancel|close)))(?s:.*)\z'
+    half-drawn:
+      state: starting
+      match: '^─+\n❯\z'
     loading:
       state: starting
       in: footer
@@ -123,4 +135,4 @@ screen:
     limit-notice:
       state: limited
       in: latest
-      match: '\A ✗ (Failed to get response|Sorry|You|Rate|Quota)(?s:.*)(429|(?i:limit|quota))'
+      match: '\A ✗ (429 |(Failed to get response|Sorry|You|Rate|Quota)(?s:.*)(429|(?i:limit|quota)))'

@@ -15,7 +15,19 @@ macro_rules! built_in {
         const DESCRIPTIONS: &[&str] = &[$(include_str!(concat!("../clis/", $name, ".yaml"))),*];
     };
 }
-built_in!("claude", "codex", "copilot", "kimi");
+built_in!(
+    "claude",
+    "codex",
+    "copilot",
+    "kimi",
+    "opencode",
+    "gemini",
+    "openclaw",
+    "hermes",
+    "nanobot",
+    "cursor",
+    "antigravity"
+);
 
 /// What every description starts from.
 const COMMON: &str = include_str!("../clis/common.yaml");

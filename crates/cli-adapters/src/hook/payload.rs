@@ -34,7 +34,7 @@ impl Payload {
             },
             // A helper's turn begins and ends inside the agent's own.
             _ if from_subagent => Event::Other,
-            "SessionStart" | "sessionStart" => Event::SessionStart {
+            "SessionStart" | "sessionStart" | "sessionJoined" => Event::SessionStart {
                 source: match message(&["/source"]).as_str() {
                     "resume" => StartSource::Resume,
                     "clear" => StartSource::Clear,

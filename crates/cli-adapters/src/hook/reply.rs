@@ -44,6 +44,7 @@ impl Hook {
             Event::Stop { continued, .. } => self.dialect == Dialect::Codex || !continued,
             Event::Prompt { .. } => true,
             Event::AfterTool => self.dialect != Dialect::Kimi,
+            Event::SessionStart { .. } if self.name == "sessionJoined" => false,
             Event::SessionStart { .. } => {
                 !matches!(self.dialect, Dialect::Kimi | Dialect::Opencode)
             }

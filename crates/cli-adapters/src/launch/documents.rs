@@ -36,7 +36,8 @@ pub(super) fn on_top_of(base: &Path, path: &Path, content: Value) -> Result<Valu
         cause,
     };
     let mut document = match extension(path) {
-        "json" => serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?,
+        // Gemini CLI, OpenCode and OpenClaw all allow comments.
+        "json" => json5::from_str(&text).map_err(|error| invalid(error.to_string()))?,
         "toml" => toml::from_str(&text).map_err(|error| invalid(error.to_string()))?,
         "yaml" => shogun_store::from_yaml(&text, base)?,
         _ => {

@@ -19,7 +19,6 @@ impl Templates {
         engine.set_syntax(syntax.expect("the default delimiters are valid"));
         engine.add_filter("json", |value: Serde<Value>| value.0.to_string());
         engine.add_filter("escape_glob", |text: &str| escape(text, r"\*?[]{}()!+@|"));
-        engine.add_filter("escape_regex", |text: &str| regex::escape(text));
         engine.add_filter("snake_case", snake_case);
         engine.add_function("codex_hook_hash", codex_hook_hash);
         Self {

@@ -159,7 +159,7 @@ fn menu(rows: &[Row]) -> Vec<DialogOption> {
             continue;
         };
         let goes_on = |next: &&Row| {
-            next.numbered().is_none() && next.text.chars().count() > 1 && next.indent >= row.indent
+            next.numbered().is_none() && next.text.chars().count() > 1 && next.indent > row.indent
         };
         let wrapped = rows[at + 1..]
             .iter()

@@ -43,10 +43,11 @@ impl Text {
             styles: Vec::new(),
         };
         for line in lines {
-            terminal.process(b"\x1b[H\x1b[2J");
+            terminal.process(b"\x1b[1K\x1b[H");
             let line = &line[..line.floor_char_boundary(MAX_COLUMNS * 40)];
             terminal.process(line.as_bytes());
-            let cells = (0..columns).filter_map(|column| terminal.screen().cell(0, column));
+            let (_, end) = terminal.screen().cursor_position();
+            let cells = (0..end).filter_map(|column| terminal.screen().cell(0, column));
             for cell in cells.filter(|cell| !cell.is_wide_continuation()) {
                 let style = match (cell.inverse(), cell.dim()) {
                     (true, _) => Style::Inverse,

@@ -21,7 +21,11 @@ pub(super) fn variables(tool: Tool, url: &str) -> Vec<(&'static str, String)> {
             ("COPILOT_PROVIDER_BASE_URL", format!("{url}/v1")),
             ("COPILOT_PROVIDER_API_KEY", "dummy".into()),
         ],
-        Tool::OpenCode => vec![("OPENCODE_DISABLE_MODELS_FETCH", "1".into())],
+        Tool::OpenCode => vec![
+            ("OPENCODE_DISABLE_MODELS_FETCH", "1".into()),
+            // With a plugin, it first waits for a download, through every retry.
+            ("npm_config_offline", "true".into()),
+        ],
         Tool::Gemini => vec![
             ("GOOGLE_GEMINI_BASE_URL", url.into()),
             ("GEMINI_API_KEY", "dummy".into()),
