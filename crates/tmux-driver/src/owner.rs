@@ -169,7 +169,7 @@ impl Owner {
         folder: &Path,
         added: &mut Vec<PaneId>,
     ) -> Result<(), Error> {
-        let mark = self.mark(grid);
+        let mark = self.mark(&grid.session);
         let in_grid = |pane: &&Pane| pane.options[0] == mark && pane.window_name == grid.window;
         let mut window = existing.iter().rfind(in_grid).map(|last| Window {
             id: last.window.clone(),
@@ -218,7 +218,7 @@ impl Owner {
         // A window's first pane must run something.
         let placeholder = ["sleep", "60"];
         let mut script = Script::default();
-        match self.find_session(grid)? {
+        match self.find_session(&grid.session)? {
             Session::Ours(id) => {
                 let new = NewWindow::new()
                     .detached()
@@ -239,7 +239,12 @@ impl Owner {
                 script.push_with(new.build(), &placeholder);
                 let target = format!("={session}:");
                 script.set(SetOption::new(), &target, "destroy-unattached", "off");
-                script.set(SetOption::new(), &target, SESSION_OPTION, &self.mark(grid));
+                script.set(
+                    SetOption::new(),
+                    &target,
+                    SESSION_OPTION,
+                    &self.mark(&grid.session),
+                );
             }
         }
         script.push(ShowEnvironment::new().global().build());
@@ -268,7 +273,7 @@ impl Owner {
         })
     }
 
-    fn find_session(&self, grid: &Grid) -> Result<Session, Error> {
+    fn find_session(&self, session: &str) -> Result<Session, Error> {
         let format = format!("#{{session_id}}{SEPARATOR}#S{SEPARATOR}#{{{SESSION_OPTION}}}");
         let listing = match self
             .tmux
@@ -280,14 +285,14 @@ impl Owner {
         let mut taken = Vec::new();
         for line in listing.lines() {
             if let [id, name, mark] = line.split(SEPARATOR).collect::<Vec<_>>()[..] {
-                if mark == self.mark(grid) {
+                if mark == self.mark(session) {
                     return Ok(Session::Ours(id.to_owned()));
                 }
                 taken.push(name);
             }
         }
         // These have a meaning in a target, or are changed by tmux in a name.
-        let wanted = grid.session.replace([':', '.', '$', '\\', '#'], "_");
+        let wanted = session.replace([':', '.', '$', '\\', '#'], "_");
         let suffixed = (2..).map(|number| format!("{wanted}-{number}"));
         let mut names = std::iter::once(wanted.clone()).chain(suffixed);
         Ok(Session::Free(
@@ -297,8 +302,25 @@ impl Owner {
         ))
     }
 
-    fn mark(&self, grid: &Grid) -> String {
-        format!("{} {}", self.token, grid.session)
+    fn mark(&self, session: &str) -> String {
+        format!("{} {session}", self.token)
+    }
+
+    /// Replaces the environment for programs started from now on in this owner's `session`, named
+    /// as in its [`Grid`]. It does nothing if there is no such session.
+    pub fn set_environment(
+        &self,
+        session: &str,
+        environment: &BTreeMap<String, String>,
+    ) -> Result<(), Error> {
+        let Session::Ours(id) = self.find_session(session)? else {
+            return Ok(());
+        };
+        let mut show = Script::of(ShowEnvironment::new().global().build());
+        show.push(ShowEnvironment::new().target_session(&id).build());
+        let mut script = Script::default();
+        replace_environment(&mut script, &id, &self.tmux.run(&show)?, environment);
+        self.tmux.run(&script).map(drop)
     }
 
     /// Closes panes, hanging up on their programs, and tiles the windows that they leave.
@@ -358,16 +380,16 @@ fn border_format(options: &[String]) -> String {
     )
 }
 
-/// Gives the session of `pane` exactly `wanted`; `global` is the server's, as `NAME=value` lines.
+/// Gives the session of `target` exactly `wanted`; `current` is what it has, as `NAME=value` lines.
 fn replace_environment(
     script: &mut Script,
-    pane: &str,
-    global: &str,
+    target: &str,
+    current: &str,
     wanted: &BTreeMap<String, String>,
 ) {
     let settable = |name: &str| !name.is_empty() && !PER_PANE.contains(&name);
-    let change = || SetEnvironment::new().target_session(pane);
-    for (name, _) in global.lines().filter_map(|line| line.split_once('=')) {
+    let change = || SetEnvironment::new().target_session(target);
+    for (name, _) in current.lines().filter_map(|line| line.split_once('=')) {
         if settable(name) && !wanted.contains_key(name) {
             script.push_with(change().remove().build(), &[name]);
         }
