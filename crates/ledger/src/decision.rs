@@ -67,6 +67,8 @@ pub enum DecisionKind {
     Permission,
     /// A plan waits for a yes.
     Plan,
+    /// An agent is asked to leave the team.
+    Shutdown,
     /// A task has failed.
     Failure,
     /// Finished work waits on its branch.

@@ -36,9 +36,28 @@ pub enum Action {
         /// Whether it is to think.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         thinking: Option<bool>,
-        /// Whether settings keep the change; routing's switches are not kept.
+        /// Whether the change has yet to be saved in the settings; routing's switches never are.
         #[serde(default)]
         keep: bool,
+    },
+    /// Add the agent to the team.
+    Spawn {
+        /// Its role.
+        role: String,
+        /// Its superior.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reports_to: Option<String>,
+        /// Its CLI.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cli: Option<String>,
+        /// Its model.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        model: Option<String>,
+    },
+    /// Take the agent off the team.
+    Retire {
+        /// Whether its task goes to another, instead of being waited for.
+        now: bool,
     },
     /// Answer a dialog, if that same one is still on the agent's screen.
     AnswerDialog {

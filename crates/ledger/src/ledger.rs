@@ -68,6 +68,18 @@ impl Ledger {
         ))
     }
 
+    /// Has this new ledger number its records on from where `earlier` stopped.
+    ///
+    /// # Errors
+    /// As for [`begin`](Self::begin), or the file can't be written.
+    pub fn number_after(&self, earlier: &Snapshot) -> Result<()> {
+        let commit = Commit {
+            last: Some(earlier.state.last),
+            ..Commit::default()
+        };
+        Ok(self.journal().lock(LOCK_TIMEOUT)?.append(commit)?)
+    }
+
     /// The JSON Schema of one document of the journal.
     pub fn schema() -> serde_json::Value {
         schemars::schema_for!(Commit).into()

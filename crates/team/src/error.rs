@@ -100,6 +100,7 @@ macro_rules! from_hinted {
 
 from_hinted! {
     shogun_bloom_router::Error => Refused,
+    shogun_cli_adapters::Error => Refused,
     shogun_instructions::Error => Failed,
     shogun_mailbox::Error => Failed,
     shogun_roster::Error => Refused,

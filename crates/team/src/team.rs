@@ -18,6 +18,7 @@ pub struct Team {
     home: Home,
     setup: Setup,
     words: OnceLock<Words>,
+    pub(crate) frozen: Option<std::sync::Arc<crate::Frozen>>,
 }
 
 /// Checked settings, and the roster that follows from them.
@@ -62,6 +63,7 @@ impl Team {
             home,
             setup,
             words: OnceLock::new(),
+            frozen: None,
         })
     }
 
@@ -74,6 +76,7 @@ impl Team {
             setup: Setup::new(&home, settings)?,
             home,
             words: OnceLock::new(),
+            frozen: None,
         })
     }
 

@@ -138,6 +138,12 @@ impl Transaction {
         patched(&self.writer.state().away, &self.commit.away, agent)
     }
 
+    /// Whether an agent is to leave the team, and so must get no new work.
+    pub fn is_retiring(&self, agent: &str) -> bool {
+        self.intents()
+            .any(|intent| intent.agent == agent && matches!(intent.action, Action::Retire { .. }))
+    }
+
     /// Keeps new work from an agent for a reason, or with `None` lets it have work again.
     pub fn set_away(&mut self, agent: &str, why: Option<&str>) {
         if self.away(agent) != why {

@@ -52,6 +52,16 @@ fn text(team: &Team, reply: &Reply) -> Result<String> {
             task_line(team.words()?, task)
         }
         Reply::Route(route) => crate::commands::setup::route(route),
+        Reply::Switch(change) => format!("{} switches when its turn ends.", change.id),
+        Reply::Spawn(change) => format!("{} joins the team.", change.id),
+        Reply::Retire(change) => match &change.request {
+            Some(request) => format!(
+                "{} is asked, as {request}. The answer comes by mail.",
+                change.id
+            ),
+            None if change.saved => format!("{} has left the team.", change.id),
+            None => format!("{} leaves the team when it has no work in hand.", change.id),
+        },
         Reply::Brief(brief) => brief.text.clone(),
 
         Reply::Send(made) => made.id.clone(),

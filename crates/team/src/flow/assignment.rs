@@ -83,7 +83,16 @@ impl<'a> Change<'a> {
             .filter(|agent| agent.takes_tasks());
         let names = takers.map(|agent| agent.id.as_str());
         let mut loads: Loads<'a> = names
-            .map(|name| (name, self.away(name).map_or(Load::Free, |_| Load::Taken)))
+            .map(|name| {
+                (
+                    name,
+                    if self.away(name).is_some() || self.is_retiring(name) {
+                        Load::Taken
+                    } else {
+                        Load::Free
+                    },
+                )
+            })
             .collect();
         let mut raise = |name: &Option<String>, to: Load| {
             if let Some(load) = name.as_deref().and_then(|name| loads.get_mut(name)) {

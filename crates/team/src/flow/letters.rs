@@ -306,6 +306,12 @@ impl Change<'_> {
                     "Approve it with `shogun answer {id} yes`, or `shogun answer {id} \"what to change\"`."
                 ),
             ),
+            (Some(reader), DecisionKind::Shutdown) => (
+                reader,
+                format!(
+                    "`shogun answer {id} yes`, or `shogun answer {id} \"why you should stay\"`."
+                ),
+            ),
             (Some(reader), _) => (
                 reader,
                 format!(

@@ -80,7 +80,7 @@ impl Change<'_> {
                 .find(&task.manager)
                 .is_some_and(|manager| roster.is_under(reviewer, manager));
             (
-                self.away(name).is_some(),
+                self.away(name).is_some() || self.is_retiring(name),
                 !task.awaits(name),
                 !in_branch,
                 queue,

@@ -16,7 +16,9 @@ use shogun_store::lenient_bool;
 
 mod patience;
 pub use landing::LandingMode;
+mod running;
 pub use patience::Patience;
+pub use running::{BackendKind, TmuxSettings};
 
 /// The version of the home's layout and files that this release writes.
 pub const FORMAT: u32 = 1;
@@ -39,6 +41,12 @@ pub struct Settings {
     pub agents: Vec<AgentSettings>,
     /// Further CLIs, and changes to the built-in ones.
     pub clis: Catalog,
+    /// Where the agents run, unless `up --backend` says otherwise.
+    pub backend: BackendKind,
+    /// Which tmux server the team uses.
+    pub tmux: TmuxSettings,
+    /// How large `spawn` may make the team.
+    pub max_agents: u32,
     /// Shell commands that must pass before work counts as done.
     pub checks: Vec<String>,
     /// Whether reported work is reviewed.
@@ -102,6 +110,9 @@ impl Default for Settings {
             cli: "claude".into(),
             agents: Vec::new(),
             clis: Catalog::default(),
+            backend: BackendKind::default(),
+            tmux: TmuxSettings::default(),
+            max_agents: 20,
             checks: Vec::new(),
             review: ReviewMode::default(),
             max_rounds: 3,

@@ -160,7 +160,7 @@ pub struct AnswerArgs {
 
 impl Run for AnswerArgs {
     type Output = Decision;
-    const ACCESS: Access = Access::Any(&[Capability::Plan, Capability::Command]);
+    const ACCESS: Access = Access::Anyone;
 
     fn run(self, call: &Call<'_>) -> Result<Decision> {
         let mut change = call.begin()?;
@@ -169,13 +169,25 @@ impl Run for AnswerArgs {
         match (&asked.to, asked.kind) {
             (Some(to), _) if to == call.name() => {}
             (_, DecisionKind::Question) => call.require(Access::Any(&[Capability::Command]))?,
-            (_, DecisionKind::Failure) => {}
+            (_, DecisionKind::Failure) => {
+                call.require(Access::Any(&[Capability::Plan, Capability::Command]))?
+            }
             _ => call.require(Access::Person)?,
         }
         match asked.kind {
             DecisionKind::Question => tell_asker(&mut change, &decision, &self.text)?,
             DecisionKind::Plan => settle_plan(&mut change, &decision, &self.text)?,
             DecisionKind::Failure => settle_failure(&mut change, asked, &self.text)?,
+            DecisionKind::Shutdown => {
+                if let Some(leaver) = asked
+                    .to
+                    .as_ref()
+                    .filter(|_| yes_or_no(&self.text) == Some(true))
+                {
+                    change.intend(leaver, Action::Retire { now: false });
+                }
+                tell_asker(&mut change, &decision, &self.text)?;
+            }
             DecisionKind::Permission => {
                 let dialog = asked.key.clone().unwrap_or_default();
                 change.intend(

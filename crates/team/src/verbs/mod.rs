@@ -8,6 +8,7 @@ pub mod mail;
 pub mod orders;
 pub mod reports;
 pub mod route;
+pub mod staffing;
 pub mod status;
 pub mod steering;
 pub mod tasks;
@@ -139,6 +140,13 @@ verbs! {
     "retry" => Retry(steering::RetryArgs),
     /// Move a task to another agent
     "reassign" => Reassign(steering::ReassignArgs),
+
+    /// Put an agent on another CLI or model
+    "switch" => Switch(staffing::SwitchArgs),
+    /// Add an agent to the team
+    "spawn" => Spawn(staffing::SpawnArgs),
+    /// Take an agent off the team
+    "retire" => Retire(staffing::RetireArgs),
 
     /// Add tasks to an order, all or none
     "plan" => Plan(tasks::PlanArgs),

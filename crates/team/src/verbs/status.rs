@@ -18,7 +18,16 @@ pub(crate) const NOTHING_TO_DO: &str = "You have nothing to do now. Work comes b
 /// Show each agent's state, task and unread mail, and why any mail is held back.
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct StatusArgs {}
+pub struct StatusArgs {
+    /// Read the screens of any tmux session instead; it needs no team
+    #[arg(long, value_name = "NAME")]
+    #[serde(skip)]
+    pub session: Option<String>,
+    /// The language for --session: en, ja or th
+    #[arg(long, requires = "session")]
+    #[serde(skip)]
+    pub lang: Option<String>,
+}
 
 /// The whole team at a glance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
