@@ -50,6 +50,19 @@ pub enum Command {
 
     /// Write a team's home folder in this project
     Init(Init),
+    /// Start the team, or repair or restore it
+    Up(crate::commands::up::Up),
+    /// Show an agent's pane in this terminal
+    Attach(crate::commands::up::Attach),
+    /// Stop the team; its orders, mail and work stay
+    Down(crate::commands::up::Down),
+    /// Tell why an agent, or a captured screen, has its state
+    Explain(crate::commands::inspect::Explain),
+    /// Check the programs, files and processes that a team needs
+    Doctor(crate::commands::inspect::Doctor),
+    /// Run the supervisor that `up` starts
+    #[command(hide = true)]
+    Supervise(crate::commands::up::Supervise),
 
     #[command(flatten)]
     Verb(Verb),

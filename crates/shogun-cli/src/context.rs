@@ -1,7 +1,9 @@
 //! Who runs the command, and on which team.
 
+use std::ffi::OsString;
 use std::path::{self, PathBuf};
 
+use shogun_supervisor::Host;
 use shogun_team::{Access, Caller, Error, Home, Request, Result, Team, Verb};
 
 use crate::args::Globals;
@@ -87,6 +89,17 @@ impl Context {
 
     pub fn team(&self) -> Result<Team> {
         Team::open(self.home()?)
+    }
+
+    /// This program and this environment, for the agents that it starts.
+    pub fn host(&self) -> Result<Host> {
+        let text = |(name, value): (OsString, OsString)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        };
+        Ok(Host {
+            program: std::env::current_exe().map_err(Error::at("find", "this program".as_ref()))?,
+            env: std::env::vars_os().filter_map(text).collect(),
+        })
     }
 
     pub fn request(&self, verb: impl Into<Verb>) -> Result<Request> {

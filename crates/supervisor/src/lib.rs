@@ -28,10 +28,19 @@
 //! - An idle team sets no timer.
 
 mod backend;
+mod launch;
+mod lifecycle;
 pub mod machine;
+mod process;
 mod runner;
 
 pub use backend::{
     Backend, BackendError, BackendEvent, Life, Listener, Presence, Snapshot, Start, TurnOutcome,
+};
+pub use launch::{Flags, Host};
+pub use lifecycle::{
+    Explanation, Finding, PaneStatus, Panes, PlannedPane, Preview, Started, StartedAgent, Stopped,
+    Verdict, doctor, down, draft_team, explain_agent, explain_screen, init_team, keep, preview,
+    session_status, supervise, up, up_clean,
 };
 pub use runner::{Chore, ChoreResult, chores, run};

@@ -4,14 +4,17 @@ pub mod demo;
 pub mod hook;
 pub mod init;
 pub mod landing;
+pub mod inspect;
 pub mod log;
 pub mod setup;
+pub mod up;
 pub mod verb;
 pub mod wait;
 
 use std::process::ExitCode;
 
-use shogun_team::Result;
+use shogun_team::verbs::status::StatusArgs;
+use shogun_team::{Result, Verb};
 
 use crate::args::Command;
 use crate::context::Context;
@@ -22,6 +25,16 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         Command::StandIn(args) => demo::stand_in(args)?,
 
         Command::Init(args) => init::run(args, context)?,
+        Command::Up(args) => up::up(args, context)?,
+        Command::Attach(args) => return up::attach(args, context),
+        Command::Down(args) => up::down(args, context)?,
+        Command::Explain(args) => inspect::explain(args, context)?,
+        Command::Doctor(args) => return inspect::doctor(args, context),
+        Command::Supervise(args) => up::supervise(args, context)?,
+        Command::Verb(Verb::Status(StatusArgs {
+            session: Some(name),
+            lang,
+        })) => inspect::session(&name, lang, context)?,
 
         Command::Verb(verb) => return verb::run(verb, context),
         Command::Setup(command) => return setup::run(command, context),

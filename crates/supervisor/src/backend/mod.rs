@@ -1,5 +1,8 @@
 //! How the supervisor reaches agents: in tmux panes, or as one headless process a turn.
 
+pub(crate) mod subprocess;
+pub(crate) mod tmux;
+
 use std::sync::Arc;
 
 /// Starts, watches and types to the agents of one team.
@@ -117,8 +120,6 @@ pub enum BackendEvent {
 /// How a headless turn went.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct TurnOutcome {
-    /// The conversation's id, for [`Start::resume`].
-    pub session: Option<String>,
     /// The agent's last answer.
     pub answer: Option<String>,
     /// Why the turn failed, in the CLI's words.
@@ -139,5 +140,5 @@ pub enum BackendError {
     Unsupported(&'static str),
     /// The operation was tried and failed.
     #[error(transparent)]
-    Failed(Box<dyn std::error::Error + Send + Sync>),
+    Failed(#[from] shogun_team::Error),
 }

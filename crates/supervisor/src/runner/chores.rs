@@ -31,7 +31,7 @@ pub trait Chore: Send {
 
 /// The chores of a whole team.
 pub fn chores() -> Vec<Box<dyn Chore>> {
-    vec![Box::new(Settle), Box::new(Dashboard)]
+    vec![Box::new(Settle), Box::new(Staffing), Box::new(Dashboard)]
 }
 
 /// Delivers the mail that a crash or a damaged inbox left in the ledger.
@@ -45,6 +45,20 @@ impl Chore for Settle {
     fn run(&mut self, team: &Team) -> ChoreResult {
         team.settle()?;
         Ok((!team.snapshot()?.outbox().is_empty()).then_some(Duration::from_secs(5)))
+    }
+}
+
+/// Saves the switches, new agents and retirements that agents have asked for.
+struct Staffing;
+
+impl Chore for Staffing {
+    fn name(&self) -> &'static str {
+        "staffing"
+    }
+
+    fn run(&mut self, team: &Team) -> ChoreResult {
+        team.save_staffing()?;
+        Ok(None)
     }
 }
 

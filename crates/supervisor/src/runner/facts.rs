@@ -67,7 +67,7 @@ impl Runner {
 
     fn read_settings(&mut self) -> Result<()> {
         // Settings that are broken, perhaps in the middle of an edit, leave the last good ones in force.
-        match shogun_team::Team::open(self.team.home().clone()) {
+        match self.team.reopen() {
             Ok(team) => self.team = team,
             Err(error) => self.log.error("supervisor", &error),
         }
@@ -284,7 +284,7 @@ fn errands(seat: &Seat) -> Vec<Errand> {
     }
     let intents = seat.intents.iter().filter_map(|intent| {
         let kind = match &intent.action {
-            Wish::Switch { .. } => ErrandKind::Restart,
+            Wish::Switch { keep: false, .. } => ErrandKind::Restart,
             Wish::AnswerDialog { dialog, .. } => ErrandKind::Answer {
                 dialog: dialog.clone(),
             },

@@ -187,7 +187,6 @@ impl Runner {
         self.set_headless(agent, state);
         let noted = self.edit_presence(agent, |presence| {
             presence.fresh = false;
-            presence.session = outcome.session.or(presence.session.take());
             presence.last_words = outcome.answer.or(outcome.error);
         });
         if let Err(error) = noted {

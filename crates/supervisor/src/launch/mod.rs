@@ -1,0 +1,256 @@
+//! From settings, instructions and an adapter to the command that starts one agent.
+
+mod host;
+mod record;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use shogun_cli_adapters::{self as adapters, Adapter, LaunchPlan, LaunchRequest};
+use shogun_roster::{Agent, Capability};
+use shogun_team::presence::Launched;
+use shogun_team::settings::Permissions;
+use shogun_team::{Error, Result, Team};
+
+pub use host::Host;
+pub use record::Flags;
+pub(crate) use record::{Record, configured_owner, owner_on, running_owner};
+
+use crate::Start;
+
+/// Works out and prepares launches for one team.
+pub(crate) struct Launcher {
+    pub team: Team,
+    pub host: Host,
+    pub flags: Flags,
+    adapters: HashMap<String, Adapter>,
+}
+
+/// All that starts one agent.
+pub(crate) struct Launch {
+    pub agent: Agent,
+    pub adapter: Adapter,
+    pub workdir: PathBuf,
+    pub plan: LaunchPlan,
+    /// The model as its border shows it.
+    pub model_label: String,
+    pub resumed: bool,
+}
+
+impl Launcher {
+    pub fn new(team: Team, host: Host, flags: Flags) -> Self {
+        Self {
+            flags: flags.or_settings(&team),
+            team,
+            host,
+            adapters: HashMap::new(),
+        }
+    }
+
+    /// Reads the settings again, and finds the agent in them.
+    pub fn current(&mut self, agent: &str) -> Result<Agent> {
+        // A half-saved settings file must not keep a crashed agent down.
+        if let Ok(team) = self.team.reopen() {
+            self.team = team;
+        }
+        Ok(self.team.roster().get(agent)?.clone())
+    }
+
+    pub fn adapter(&mut self, agent: &Agent) -> Result<Adapter> {
+        let cli = self.team.cli_of(agent);
+        if let Some(adapter) = self.adapters.get(cli) {
+            return Ok(adapter.clone());
+        }
+        let adapter = self.team.settings().clis.get(cli)?;
+        Ok(self
+            .adapters
+            .entry(cli.to_owned())
+            .or_insert(adapter)
+            .clone())
+    }
+
+    /// Refuses an agent whose CLI is not installed, or can't run on this backend.
+    pub fn check(&mut self, agent: &Agent) -> Result<()> {
+        let adapter = self.adapter(agent)?;
+        let (title, program) = (adapter.title(), adapter.program());
+        let in_project = self.team.project().join(program);
+        let program = if program.contains('/') {
+            in_project.to_string_lossy()
+        } else {
+            program.into()
+        };
+        if self.host.find(&program).is_none() {
+            let elsewhere = format!(
+                "choose another `cli` in {}",
+                self.team.home().settings().display()
+            );
+            return Err(Error::refused(format!(
+                "`{}` runs {title}, but `{program}` is not installed",
+                agent.id
+            ))
+            .with_hint(match adapter.install() {
+                Some(install) => format!("install it with `{install}`, or {elsewhere}"),
+                None => format!("put it on PATH, or {elsewhere}"),
+            }));
+        }
+        if self.flags.is_headless() && !adapter.has_headless() {
+            return Err(Error::refused(format!(
+                "`{}` runs {title}, which has no headless mode",
+                agent.id
+            ))
+            .with_hint("give it another `cli`, or leave out --backend"));
+        }
+        Ok(())
+    }
+
+    /// Works out a launch, writing nothing. With `turn`, it is one headless turn on that prompt.
+    pub fn compose(&mut self, agent: &Agent, start: &Start, turn: Option<&str>) -> Result<Launch> {
+        let adapter = self.adapter(agent)?;
+        let (team, host) = (&self.team, &self.host);
+        let (home, settings, own) = (team.home(), team.settings(), team.settings_of(agent));
+        let workdir = workdir(team, agent);
+        let model = start.model.as_deref().or(team.model_of(agent));
+        let resume = start.resume.clone().filter(|_| adapter.can_resume());
+        let instructions = team.instructions(agent, adapter.name())?;
+        let prompt = turn.map(|prompt| match resume {
+            None if !adapter.takes_instructions() => format!("{instructions}\n\n{prompt}"),
+            _ => prompt.to_owned(),
+        });
+        let state_dir = home.run().join("clis").join(agent.id.as_str());
+        let request = LaunchRequest {
+            model: model.map(str::to_owned),
+            thinking: Some(own.thinking),
+            effort: own.effort.clone(),
+            instructions,
+            hook_command: vec![host.program.to_string_lossy().into_owned(), "hook".into()],
+            permissions: match settings.permissions {
+                Permissions::Default => adapters::Permissions::Default,
+                Permissions::Bypass => adapters::Permissions::Bypass,
+            },
+            allow: [
+                &["shogun".to_owned()][..],
+                &settings.checks,
+                &settings.allow,
+            ]
+            .concat(),
+            network: settings.network,
+            web_search: true,
+            writable_dirs: home.data_folders(),
+            trusted_dirs: vec![team.project()],
+            questions: agent.can(Capability::Command) && turn.is_none(),
+            resume: resume.clone(),
+            headless: turn.is_some(),
+            prompt,
+            env: self.identity(agent),
+            user_env: host.env.clone(),
+            ..LaunchRequest::new(agent.id.as_str(), &workdir, state_dir)
+        };
+        let mut plan = adapter.plan(&request)?;
+        if adapter.program().contains('/') {
+            plan.argv[0] = team
+                .project()
+                .join(adapter.program())
+                .to_string_lossy()
+                .into_owned();
+        }
+        plan.unset_env
+            .extend(host.secrets().filter(|name| !plan.env.contains_key(name)));
+        Ok(Launch {
+            model_label: model_label(
+                model.unwrap_or(adapter.name()),
+                own.thinking,
+                own.effort.as_deref(),
+            ),
+            agent: agent.clone(),
+            adapter,
+            workdir,
+            plan,
+            resumed: resume.is_some(),
+        })
+    }
+
+    /// The variables that make a process this agent.
+    fn identity(&self, agent: &Agent) -> BTreeMap<String, String> {
+        BTreeMap::from([
+            ("SHOGUN_AGENT".into(), agent.id.to_string()),
+            (
+                "SHOGUN_HOME".into(),
+                self.team.home().root().to_string_lossy().into_owned(),
+            ),
+            ("PATH".into(), self.host.path_for_agents()),
+        ])
+    }
+
+    /// Writes what the launches need, just before they start.
+    pub fn prepare(&self, launches: &[Launch]) -> Result<()> {
+        for folder in self.team.home().data_folders() {
+            shogun_store::create_folder(&folder)?;
+        }
+        if self.flags.setup_only {
+            return Ok(());
+        }
+        launches
+            .iter()
+            .try_for_each(|launch| Ok(launch.plan.write()?))
+    }
+
+    /// Tells the team that the agent's last process is over, and what the next one is.
+    pub fn note(&self, launch: &Launch) -> Result<()> {
+        let launched = Launched {
+            cli: launch.adapter.name().to_owned(),
+            resumed: launch.resumed,
+            channel: launch.plan.channel.clone(),
+        };
+        self.team.note_launch(launch.agent.id.as_str(), &launched)
+    }
+
+    /// Takes the files that launches put among the project's out again.
+    pub fn tidy(&mut self) {
+        for agent in self.team.roster().agents().to_vec() {
+            let Ok(launch) = self.compose(&agent, &Start::default(), None) else {
+                continue;
+            };
+            for file in launch.plan.workdir_files() {
+                let _ = std::fs::remove_file(launch.workdir.join(file));
+                for folder in file
+                    .ancestors()
+                    .skip(1)
+                    .filter(|it| !it.as_os_str().is_empty())
+                {
+                    // This removes only a folder that is empty.
+                    let _ = std::fs::remove_dir(launch.workdir.join(folder));
+                }
+            }
+        }
+    }
+}
+
+/// The folder that an agent's CLI runs in.
+fn workdir(team: &Team, _agent: &Agent) -> PathBuf {
+    team.project()
+}
+
+/// `Sonnet+T` for a model that thinks, and `Opus+max` for one with an effort.
+fn model_label(model: &str, thinking: bool, effort: Option<&str>) -> String {
+    let mut label = model.rsplit('/').next().unwrap_or(model).to_owned();
+    if !label.is_empty() && label.chars().all(|letter| letter.is_ascii_lowercase()) {
+        label[..1].make_ascii_uppercase();
+    }
+    match effort.or(thinking.then_some("T")) {
+        Some(suffix) => format!("{label}+{suffix}"),
+        None => label,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::model_label;
+
+    #[test]
+    fn a_border_names_the_model_and_how_it_thinks() {
+        assert_eq!(model_label("sonnet", true, None), "Sonnet+T");
+        assert_eq!(model_label("opus", true, Some("max")), "Opus+max");
+        assert_eq!(model_label("openai/gpt-5.5", false, None), "gpt-5.5");
+        assert_eq!(model_label("侍", false, None), "侍");
+    }
+}
