@@ -27,6 +27,9 @@ impl Frozen {
         let mut settings = Settings {
             clis: then.clis,
             checks: then.checks,
+            setup: then.setup,
+            bring: then.bring,
+            worktrees: then.worktrees,
             permissions: then.permissions,
             network: then.network,
             project: then.project,

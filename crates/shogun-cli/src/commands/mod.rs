@@ -3,8 +3,8 @@
 pub mod demo;
 pub mod hook;
 pub mod init;
-pub mod landing;
 pub mod inspect;
+pub mod landing;
 pub mod log;
 pub mod setup;
 pub mod up;

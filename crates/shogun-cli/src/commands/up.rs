@@ -83,6 +83,9 @@ pub fn up(args: Up, context: &Context) -> Result<()> {
     };
     let started = start(&team, &host, flags)?;
     context.out.print(&started, || Ok(started_text(&started)))?;
+    team.uncommitted_note()?
+        .iter()
+        .for_each(|remark| note(remark));
     if args.terminal
         && let Err(error) = open_tabs(&team, host.env.get("WSL_DISTRO_NAME"))
     {

@@ -108,7 +108,7 @@ impl Launcher {
         let adapter = self.adapter(agent)?;
         let (team, host) = (&self.team, &self.host);
         let (home, settings, own) = (team.home(), team.settings(), team.settings_of(agent));
-        let workdir = workdir(team, agent);
+        let workdir = team.workdir(agent);
         let model = start.model.as_deref().or(team.model_of(agent));
         let resume = start.resume.clone().filter(|_| adapter.can_resume());
         let instructions = team.instructions(agent, adapter.name())?;
@@ -186,12 +186,18 @@ impl Launcher {
         for folder in self.team.home().data_folders() {
             shogun_store::create_folder(&folder)?;
         }
-        if self.flags.setup_only {
-            return Ok(());
+        self.team.open_workdirs(
+            &launches
+                .iter()
+                .map(|launch| &launch.agent)
+                .collect::<Vec<_>>(),
+        )?;
+        for launch in launches.iter().filter(|_| !self.flags.setup_only) {
+            self.team
+                .keep_out_of_git(&launch.agent, &launch.plan.workdir_files())?;
+            launch.plan.write()?;
         }
-        launches
-            .iter()
-            .try_for_each(|launch| Ok(launch.plan.write()?))
+        Ok(())
     }
 
     /// Tells the team that the agent's last process is over, and what the next one is.
@@ -223,11 +229,6 @@ impl Launcher {
             }
         }
     }
-}
-
-/// The folder that an agent's CLI runs in.
-fn workdir(team: &Team, _agent: &Agent) -> PathBuf {
-    team.project()
 }
 
 /// `Sonnet+T` for a model that thinks, and `Opus+max` for one with an effort.

@@ -8,6 +8,7 @@ use shogun_team::{Error, Result, Team};
 /// Moves the whole queue of a stopped team to a new folder, which it returns.
 pub(super) fn archive_queue(team: &Team) -> Result<PathBuf> {
     let home = team.home();
+    team.checkpoint(None)?;
     let stamp = jiff::Timestamp::now()
         .strftime("%Y%m%dT%H%M%SZ")
         .to_string();

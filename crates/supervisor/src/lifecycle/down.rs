@@ -91,15 +91,18 @@ pub(super) fn stop(
     end_kept(home);
     end_agents(&owner)?;
 
-    if let (Some(team), Some(record)) = (team, record) {
-        Launcher::new(
-            record.apply_to(&team).unwrap_or(team),
-            host.clone(),
-            record.flags,
-        )
-        .tidy();
-    }
     let _ = std::fs::remove_file(home.stopping());
+
+    if let (Some(team), Some(record)) = (team, record) {
+        let team = record.apply_to(&team).unwrap_or(team);
+        Launcher::new(team.clone(), host.clone(), record.flags).tidy();
+        // The files stay in their worktrees either way, so this is no reason to fail.
+        if let Err(error) = team.checkpoint(None) {
+            progress(&format!(
+                "Unfinished work could not be checkpointed: {error}"
+            ));
+        }
+    }
     Ok(Stopped {
         was_running,
         interrupted,
