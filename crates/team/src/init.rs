@@ -1,5 +1,6 @@
 //! Making a home.
 
+use std::fmt::Write as _;
 use std::fs;
 use std::path::Path;
 
@@ -174,6 +175,16 @@ fn settings_text(team: &Team) -> Result<String> {
             shogun_store::to_yaml(&serde_json::json!([{ "id": agent.id, "role": agent.role }]))?;
         text.extend(entry.lines().map(|line| format!("  {line}\n")));
     }
-    text += "\n# Commands that must pass on the merged tree before work counts as done.\n# checks:\n#   - make test\n";
+    text +=
+        "\n# Commands that must pass on the merged tree before work counts as done.\n# checks:\n";
+    let suggested = crate::landing::suggest_checks(&team.project());
+    for check in suggested
+        .iter()
+        .map(String::as_str)
+        .chain(suggested.is_empty().then_some("make test"))
+    {
+        let _ = writeln!(text, "#   - {check}");
+    }
+    text += "\n# Untracked files that each worktree needs, and a command that readies it.\n# bring: [.env]\n# setup: npm ci\n";
     Ok(text)
 }

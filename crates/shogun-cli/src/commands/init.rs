@@ -9,6 +9,10 @@ pub fn run(init: Init, context: &Context) -> Result<()> {
     context.require_person()?;
     let team = Team::init(context.new_home()?, &init)?;
     super::setup::register(team.home());
+    let advice = team
+        .checks_advice()
+        .map(|advice| advice + "\n")
+        .unwrap_or_default();
     let agents: Vec<_> = team
         .roster()
         .agents()
@@ -19,7 +23,7 @@ pub fn run(init: Init, context: &Context) -> Result<()> {
         &json!({ "home": team.home().root(), "agents": agents }),
         || {
             Ok(format!(
-                "Made a team of {} on {}: {}\nIts settings are in {}\nStart it with `shogun up`.",
+                "Made a team of {} on {}: {}\nIts settings are in {}\n{advice}Start it with `shogun up`.",
                 agents.len(),
                 team.settings().cli,
                 agents.join(", "),

@@ -57,11 +57,7 @@ impl Team {
         user_home: Option<&Path>,
     ) -> Option<String> {
         let project = self.project();
-        let mut guard =
-            shogun_guard::Guard::new(&project).in_dir(hook.cwd.as_deref().unwrap_or(&project));
-        guard = guard
-            .protect(self.home().root())
-            .own_worktree(self.home().join("worktrees").join(agent));
+        let mut guard = self.guard(Some(agent), hook.cwd.as_deref().unwrap_or(&project));
         if let Some(user_home) = user_home {
             guard = guard.user_home(user_home);
         }

@@ -99,6 +99,14 @@ impl Team {
             .map_or(Ok(None), uncommitted_note)
     }
 
+    /// What to tell the person if no checks are set, though the project has tests to run.
+    pub fn checks_advice(&self) -> Option<String> {
+        let suggested = super::suggest_checks(&self.project());
+        (self.settings().checks.is_empty() && !suggested.is_empty()).then(|| {
+            format!("No checks are set, so nothing verifies the agents' work. Add this to the settings: checks: [{}]", suggested.join(", "))
+        })
+    }
+
     /// The guard for commands that `agent`, or else the person, runs in `cwd`. It runs no git.
     pub fn guard(&self, agent: Option<&str>, cwd: &Path) -> Guard {
         let project = self

@@ -410,3 +410,20 @@ fn the_guard_knows_the_project_the_home_and_the_callers_worktree() {
         serde_json::json!({ "verdict": "allow", "reason": null })
     );
 }
+
+#[test]
+fn init_suggests_checks_and_leaves_them_unset() {
+    let project = Project::empty();
+    project.write("go.mod", "");
+    assert!(
+        project
+            .run(&["init"])
+            .ok()
+            .contains("checks: [go test ./...]")
+    );
+    assert!(
+        project
+            .read(".shogun/config/settings.yaml")
+            .contains("# checks:\n#   - go test ./...\n")
+    );
+}
