@@ -1,5 +1,6 @@
 //! Checkpoints, each under a ref of its own.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Serialize;
@@ -41,21 +42,29 @@ impl Repository {
     /// The saved work that the project's HEAD does not contain, newest first, each with its date and subject.
     pub fn saved(&self) -> Result<Vec<(Saved, String)>> {
         let folder = self.saved_as("", "").reference;
-        let unmerged = format!("--no-merged={}", self.reader().head()?);
+        let head = self.reader().head()?;
+        let unmerged = format!("--no-merged={head}");
         let format = "--format=%(refname) %(objectname) %(committerdate:format-local:%Y-%m-%d %H:%M)  %(subject)";
-        let listing = self.git.run(&[
-            "for-each-ref",
-            "--sort=-committerdate",
-            &unmerged,
-            format,
-            &folder,
-        ])?;
+        let listing = self
+            .git
+            .run(&["for-each-ref", &unmerged, format, &folder])?;
         let parse = |line: &str| {
             let (name, rest) = line.strip_prefix(&folder)?.split_once(' ')?;
             let (commit, summary) = rest.split_once(' ')?;
             Some((self.saved_as(name, commit), summary.to_owned()))
         };
-        Ok(listing.lines().filter_map(parse).collect())
+        let mut saved: Vec<_> = listing.lines().filter_map(parse).collect();
+        // Dates alone cannot order two checkpoints of the same second.
+        let history = self.git.run(&[
+            "rev-list",
+            "--date-order",
+            &format!("--glob={folder}*"),
+            "--not",
+            &head,
+        ])?;
+        let places: HashMap<_, _> = history.lines().zip(0..).collect();
+        saved.sort_by_key(|(saved, _)| places.get(saved.commit.as_str()).copied());
+        Ok(saved)
     }
 
     /// Writes the whole tree of the saved work `name` into a new or empty folder.

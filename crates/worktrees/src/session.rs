@@ -72,7 +72,7 @@ impl Session<'_> {
             // One that was made long after the note is somebody else's.
             if modified(&lock)
                 .zip(noted)
-                .is_some_and(|(made, noted)| made < noted + Duration::from_secs(60))
+                .is_some_and(|(made, noted)| made < noted + Duration::from_secs(10))
             {
                 files::remove(&lock)?;
             }

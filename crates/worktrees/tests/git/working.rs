@@ -316,3 +316,17 @@ fn checks_are_suggested_from_the_projects_files() {
     check("mkdir tests; touch tests/test_a.py", &["pytest"]);
     check("echo 'check: all' > Makefile", &["make check"]);
 }
+
+#[test]
+fn saved_work_is_listed_newest_first() {
+    let project = Project::new();
+    let workdir = project.start("w", "t1");
+    let save = |n| {
+        sh(&workdir, &format!("echo {n} > a"));
+        project.repository.checkpoint("w", "Save").unwrap().unwrap()
+    };
+    let made: Vec<_> = (0..5).map(save).collect();
+    assert_eq!(project.repository.checkpoint("w", "Save").unwrap(), None);
+    let listed = project.repository.saved().unwrap().into_iter().rev();
+    assert_eq!(listed.map(|(saved, _)| saved).collect::<Vec<_>>(), made);
+}
