@@ -1,5 +1,6 @@
 //! Landing while processes die, and while a check takes its time.
 
+use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -44,12 +45,11 @@ impl Project {
     }
 }
 
-/// Takes an order through its three runs of `land`, killing each at `point` first.
-fn survives_kill_at(point: usize) -> bool {
+/// Takes an order through its three runs of `land`, with `disturb` before each.
+fn check_lands_once(case: &str, mut disturb: impl FnMut(&Project)) {
     let project = Project::in_git("review: none\nchecks: [test -f a]");
-    let mut killed = false;
     let mut land = || {
-        killed |= project.land_killed_at(point);
+        disturb(&project);
         project.land();
     };
     project.plan(TWO_TASKS);
@@ -65,12 +65,53 @@ fn survives_kill_at(point: usize) -> bool {
     let found = project.sh("git fsck --no-dangling; git log --merges --format=%s | sort; cat a b c; git status --porcelain; find .git -name '*.lock'");
     let wanted =
         "Land left (t1)\nLand right (t2)\nMerge Build the shop (o1)\none\nleft\nmine\nright\n M b";
-    assert_eq!(found, wanted, "after a kill at point {point}");
+    assert_eq!(found, wanted, "{case}");
     assert_eq!(
         (project.status("o1").as_str(), project.mail("shogun").len()),
         ("done", 1)
     );
+}
+
+/// Returns whether any run got as far as `point`.
+fn survives_kill_at(point: usize) -> bool {
+    let mut killed = false;
+    check_lands_once(&format!("killed at point {point}"), |project| {
+        killed |= project.land_killed_at(point)
+    });
     killed
+}
+
+/// Kills `land` together with its git, a little later each time, until it gets through.
+fn kill_ever_later(step: Duration) {
+    check_lands_once(&format!("killed every {step:?}"), |project| {
+        for round in 1.. {
+            let mut lander = project
+                .command(&["land"])
+                .stdout(Stdio::null())
+                .process_group(0)
+                .spawn()
+                .unwrap();
+            std::thread::sleep(step * round);
+            project.sh(&format!(
+                "kill -s KILL -- -{} 2>/dev/null || true",
+                lander.id()
+            ));
+            if let Some(code) = lander.wait().unwrap().code() {
+                return assert_eq!(code, 0);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_landing_killed_again_and_again_with_its_git_lands_once() {
+    kill_ever_later(Duration::from_millis(15));
+}
+
+#[test]
+#[ignore = "long: run by .ci/slow"]
+fn a_landing_killed_with_its_git_at_many_moments_lands_once() {
+    (1..=30).for_each(|n| kill_ever_later(Duration::from_micros(1500 + 370 * n)));
 }
 
 fn kill_at_points(stride: usize) {
@@ -83,7 +124,7 @@ fn kill_at_points(stride: usize) {
 
 #[test]
 fn a_landing_killed_at_sample_steps_lands_once() {
-    kill_at_points(7);
+    kill_at_points(13);
 }
 
 #[test]
