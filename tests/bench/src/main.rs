@@ -4,6 +4,7 @@
 //! took, and list it in [`rows::ROWS`].
 
 mod bench;
+mod landing;
 mod measure;
 mod rows;
 

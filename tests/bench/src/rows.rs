@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use crate::bench::{BEHIND, Bench, MANAGER, READER, REVIEWER, TEXT, WORKER, id_from, json_from};
+use crate::landing;
 use crate::measure::{output, time};
 
 /// Does a piece of work once, and says how long the part that counts took.
@@ -51,6 +52,9 @@ pub const ROWS: &[Row] = &[
     row("task", |bench| task_life(bench).made, 30, "ClawTeam", |bench| clawteam_task(bench).1),
     row("done", |bench| task_life(bench).done, 30, "ClawTeam", clawteam_done),
     Row { prepare: open_1000_tasks, ..row("tasks --json, 1,000 open", tasks, 10, "ClawTeam", clawteam_tasks) },
+
+    Row { prepare: landing::start_small_team, ..row("a worktree and its pane", landing::spawn, 5, "ClawTeam", landing::clawteam_spawn) },
+    Row { prepare: landing::make_large_project, ..row("next task, 20,000 files", landing::next_task, 2, "git", landing::new_worktree) },
 ];
 
 fn mail(bench: &Bench<'_>, to: &str) -> Command {
