@@ -20,6 +20,7 @@
 
 mod attachments;
 mod dashboard;
+mod deed;
 mod error;
 mod flow;
 mod frozen;
@@ -44,6 +45,7 @@ pub mod verbs;
 mod waiting;
 mod yaml_text;
 
+pub use deed::{Deed, Matter};
 pub use error::{Error, ErrorKind, Result};
 pub use flow::{Change, Pipeline, kind};
 pub use frozen::Frozen;

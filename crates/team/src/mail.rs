@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use shogun_ledger::{Letter, Records, TaskStatus};
+use shogun_ledger::Letter;
 use shogun_mailbox::{Draft, Mailbox, Message};
 use shogun_store::Lock;
 
 use crate::presence::Overview;
-use crate::{PERSON, Result, Team, kind};
+use crate::{Deed, PERSON, Result, Team, kind};
 
 const READER_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -60,21 +60,9 @@ impl Team {
         }
         if taken.iter().any(|message| kind::is_brief(&message.kind)) {
             // The mail has been handed over; a status that lags is no reason to say otherwise.
-            let _ = self.note_started(name);
+            let _ = self.record(name, Deed::Started);
         }
         Ok(messages)
-    }
-
-    fn note_started(&self, agent: &str) -> Result<()> {
-        let mut change = self.begin(agent)?;
-        if let Some(id) = change
-            .task_held_by(agent)
-            .filter(|task| task.status == TaskStatus::Assigned)
-            .map(|task| task.id)
-        {
-            change.start(id)?;
-        }
-        change.commit()
     }
 
     /// Puts letters in inboxes and returns the keys of those that are dealt with.

@@ -1,9 +1,10 @@
 //! Any verb of the team: submit it, and print the reply.
 
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::Path;
 use std::process::ExitCode;
 
+use shogun_team::presence::Overview;
 use shogun_team::verbs::orders::OrderArgs;
 use shogun_team::verbs::timeout;
 use shogun_team::{Error, Reply, Result, Verb};
@@ -22,6 +23,9 @@ pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
         *text = read_stdin()?;
     }
     let out = &context.out;
+    if matches!(verb, Verb::Status(_)) && std::io::stdout().is_terminal() {
+        Overview::wait_for_look(team.home());
+    }
     match verb {
         // Printing comes first, so that mail which could not be shown stays unread.
         Verb::Inbox(args) => {

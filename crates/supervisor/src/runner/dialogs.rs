@@ -1,8 +1,8 @@
 //! A CLI's dialog as one of the person's decisions, and the answer as keys.
 
 use shogun_cli_adapters::{DialogKind, allow_entries};
-use shogun_team::ledger::{Action as Wish, DecisionKind, NewDecision};
-use shogun_team::{Error, Result};
+use shogun_team::ledger::Action as Wish;
+use shogun_team::{Error, Matter, Result};
 
 use super::Runner;
 use super::pane::squeezed;
@@ -16,7 +16,7 @@ const NO: &str = "no";
 const RECOGNISED_CHARS: usize = 20;
 
 impl Runner {
-    pub(super) fn dialog_decision(&self, agent: &str, dialog: Dialog) -> NewDecision {
+    pub(super) fn dialog_matter(&self, agent: &str, dialog: Dialog) -> Matter {
         let seat = &self.seats[agent];
         let (mut text, mut options) = (dialog.text, Vec::new());
         if let Some(command) =
@@ -39,14 +39,10 @@ impl Runner {
             }
             options.extend((!shown.dismiss.is_empty()).then(|| NO.to_owned()));
         }
-        let (from, key) = (agent.to_owned(), Some(dialog.key));
-        NewDecision {
-            kind: DecisionKind::Permission,
-            from,
+        Matter::Dialog {
+            key: dialog.key,
             text,
             options,
-            key,
-            ..NewDecision::default()
         }
     }
 

@@ -10,7 +10,7 @@ use shogun_team::ledger::{Action as Wish, Records, Snapshot, TaskStatus};
 use shogun_team::mailbox::Message;
 use shogun_team::presence::{Presence, Signal};
 use shogun_team::text::one_line;
-use shogun_team::{Result, kind};
+use shogun_team::{Deed, Result, kind};
 
 use super::duties::Owed;
 use super::seat::{Border, Seat};
@@ -146,7 +146,20 @@ impl Runner {
                 self.borders.insert(id.clone(), Border { task, cry });
             }
         }
-        self.withdraw_settled(&ledger)
+        let spoke = |(id, seat): &(&String, &Seat)| {
+            Deed::silence_of(id, &ledger)
+                .is_some_and(|key| seat.owed.as_ref().is_none_or(|owed| owed.key != key))
+        };
+        for agent in self
+            .seats
+            .iter()
+            .filter(spoke)
+            .map(|(id, _)| id.clone())
+            .collect::<Vec<_>>()
+        {
+            self.record(&agent, Deed::Spoke);
+        }
+        Ok(())
     }
 
     /// Tells the machine all about one agent.

@@ -1,7 +1,7 @@
 //! The thin driver: it turns files and panes into the machine's events, and its actions into deeds.
 
+mod actions;
 mod chores;
-mod deeds;
 mod dialogs;
 mod duties;
 mod facts;
@@ -16,7 +16,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
 use shogun_team::presence::{Overview, Seen};
-use shogun_team::{Error, Result, Team};
+use shogun_team::{Deed, Error, Result, Team};
 
 pub use chores::{Chore, ChoreResult, chores};
 
@@ -57,6 +57,7 @@ pub fn run(
         stale: Stale::everything(),
         overview: Overview::default(),
         borders: BTreeMap::new(),
+        unrecorded: Vec::new(),
         team,
         backend,
         post,
@@ -89,6 +90,8 @@ struct Runner {
     overview: Overview,
     /// Changes to the panes' borders, which wait until mail is on its way.
     borders: BTreeMap<String, seat::Border>,
+    /// Changes that could not be written to the ledger, oldest first.
+    unrecorded: Vec<(String, Deed)>,
 }
 
 impl Runner {

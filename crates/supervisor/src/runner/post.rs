@@ -94,6 +94,11 @@ impl Runner {
         self.stale.settings |= [home.settings(), home.theme(), home.stopping()]
             .iter()
             .any(is);
+        if is(&home.look_request()) {
+            self.stale.panes = true;
+            // Whoever asked waits for a write, even of the same view.
+            self.overview.pid = 0;
+        }
         self.stale.ledger |= is(&self.team.ledger().path());
         let name = path
             .file_name()
@@ -151,6 +156,9 @@ impl Runner {
                 self.log.error("supervisor", &error);
                 self.post.retry_later();
             }
+        }
+        for (agent, deed) in std::mem::take(&mut self.unrecorded) {
+            self.record(&agent, deed);
         }
         self.overview = Overview::default();
         self.stale = Stale::everything();

@@ -88,6 +88,9 @@ impl Run for StatusArgs {
     fn run(self, call: &Call<'_>) -> Result<Status> {
         let team = call.team;
         let (ledger, overview) = (team.snapshot()?, Overview::read(team.home()));
+        if overview.is_some() {
+            Overview::ask_for_look(team.home());
+        }
         let held = ledger.open_tasks().filter(|task| task.reserved);
         let tasks: HashMap<_, _> = held
             .filter_map(|task| Some((task.assignee.as_deref()?, task)))
