@@ -55,8 +55,7 @@ struct Progress {
 }
 
 impl Team {
-    /// Whether [`land`](Self::land) has anything to do.
-    pub fn has_landing_work(&self, ledger: &Snapshot) -> bool {
+    fn has_landing_work(ledger: &Snapshot) -> bool {
         use TaskStatus::*;
         ledger
             .intents()
@@ -72,7 +71,9 @@ impl Team {
     /// # Errors
     /// The ledger can't be read or written. A step that git fails is in the report instead.
     pub fn land(&self) -> Result<LandReport> {
-        if !self.has_landing_work(&self.snapshot()?) {
+        let ledger = self.snapshot()?;
+        // Mail is left in the outbox by a call that was killed just after its last step.
+        if !Self::has_landing_work(&ledger) && ledger.outbox().is_empty() {
             return Ok(LandReport::default());
         }
         let _alone = self.landing_lock()?;
@@ -80,7 +81,7 @@ impl Team {
             team: self,
             progress: Mutex::default(),
         };
-        // The settings may have changed, so that some stages need no git any more.
+        // It delivers that mail, and moves on the stages that changed settings no longer hold up.
         self.settle()?;
         loop {
             let taken = lander.progress().report.steps.len();
