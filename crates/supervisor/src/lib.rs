@@ -28,6 +28,7 @@
 //! - An idle team sets no timer.
 
 mod backend;
+mod landing;
 mod launch;
 mod lifecycle;
 pub mod machine;

@@ -85,6 +85,7 @@ pub fn up(args: Up, context: &Context) -> Result<()> {
     context.out.print(&started, || Ok(started_text(&started)))?;
     team.uncommitted_note()?
         .iter()
+        .chain(&team.checks_advice())
         .for_each(|remark| note(remark));
     if args.terminal
         && let Err(error) = open_tabs(&team, host.env.get("WSL_DISTRO_NAME"))

@@ -168,6 +168,9 @@ impl Examination<'_> {
             };
             self.require("git", version_of("git").ok_or_else(missing));
         }
+        if let Some(advice) = team.checks_advice() {
+            self.add("checks", Verdict::Warning, advice, None);
+        }
     }
 
     fn version(&mut self, adapter: &Adapter) {

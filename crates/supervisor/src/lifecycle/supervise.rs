@@ -58,7 +58,9 @@ pub fn supervise(
         )),
         None => Box::new(SubprocessBackend::new(launcher)),
     };
-    crate::run(team, backend, crate::chores(), log)
+    let mut chores = crate::chores();
+    chores.push(Box::new(crate::landing::Landing));
+    crate::run(team, backend, chores, log)
 }
 
 /// Runs the supervisor again and again, until the team is stopped or its home is gone.

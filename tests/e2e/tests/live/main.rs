@@ -5,4 +5,5 @@
 #[allow(dead_code, unused_imports)]
 mod support;
 
+mod landing;
 mod stand_in;
