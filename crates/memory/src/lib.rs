@@ -27,6 +27,6 @@ mod note;
 mod search;
 
 pub use error::{Error, Result};
-pub use memory::Memory;
+pub use memory::{Memory, parse};
 pub use note::{Kind, Note};
 pub use search::search;

@@ -31,7 +31,7 @@ impl Memory {
     /// # Errors
     /// If the file is unreadable or is not text.
     pub fn notes(&self) -> Result<Vec<Note>> {
-        Ok(Document::parse(&self.text()?).into_notes())
+        Ok(parse(&self.text()?))
     }
 
     /// Adds a note, unless the same one is there.
@@ -124,6 +124,11 @@ impl Memory {
     fn text(&self) -> Result<String> {
         Ok(shogun_store::read_text(&self.path)?.unwrap_or_default())
     }
+}
+
+/// The notes in Markdown text, in order.
+pub fn parse(markdown: &str) -> Vec<Note> {
+    Document::parse(markdown).into_notes()
 }
 
 /// The text as it will read back: no blank space around it or at the ends of its lines.

@@ -42,6 +42,30 @@ impl Auth {
         })
     }
 
+    /// Writes `token` to a file that [`read`](Self::read) takes, and that only its owner may read.
+    ///
+    /// # Errors
+    /// If it is not a token, or the file cannot be written.
+    pub fn write_token(path: &Path, token: &str) -> Result<()> {
+        let token = token.trim();
+        if token.is_empty()
+            || !token
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        {
+            return Err(Error::Token);
+        }
+        // A replacement keeps the mode of the file before it, so the token is never exposed.
+        shogun_store::replace(path, b"")?;
+        #[cfg(unix)]
+        std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))
+            .map_err(shogun_store::Error::io("make private", path))?;
+        Ok(shogun_store::replace(
+            path,
+            format!("NTFY_TOKEN={token}\n").as_bytes(),
+        )?)
+    }
+
     /// Whether there are no credentials.
     pub fn is_none(&self) -> bool {
         self.header.is_none()

@@ -10,6 +10,9 @@ pub enum Error {
     /// The topic is not one that ntfy accepts.
     #[error("an ntfy topic is 1 to 64 ASCII letters, digits, `-` and `_`")]
     Topic,
+    /// The text is not an access token.
+    #[error("an ntfy access token is letters, digits and `_`, and starts with `tk_`")]
+    Token,
     /// The server's address is unusable, for the reason given.
     #[error("the ntfy server's address {0}")]
     Address(&'static str),

@@ -13,7 +13,7 @@ use crate::{Due, Status, Todo, TodoId};
 const KEYS_KEPT: usize = 200;
 
 /// How the day stands.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Today {
     /// The local date.
     pub date: Date,
