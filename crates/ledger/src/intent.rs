@@ -25,6 +25,11 @@ pub enum Action {
         /// That task.
         task: TaskId,
     },
+    /// Install the approved skill that a task has written.
+    InstallSkill {
+        /// That task.
+        task: TaskId,
+    },
     /// Put the agent on another CLI or model.
     Switch {
         /// The new CLI.

@@ -45,5 +45,13 @@ notify.order_done: "✅ {id} is done: {text}"
 notify.order_failed: "❌ {id} failed: {text}"
 notify.decision: "🚨 {id} needs you: {text}"
 notify.received: "📱 Received: {text}"
+notify.away: "⏸️ {id} gets no work for now: {text}"
+notify.how_to_answer: "Reply: {id} {text}"
+
+todo.digest: "☀️ To-dos for {date}"
+todo.more: "…and {count} more"
+todo.reminder: "⏰ Due: {text}"
+todo.frog_eaten: "🐸 Frog eaten: {text}. The hardest is behind you!"
+todo.progress: "🔥 {streak}-day streak, {done}/{total} done today"
 
 cries: Done!

@@ -45,5 +45,13 @@ notify.order_done: "✅ {id} 完了: {text}"
 notify.order_failed: "❌ {id} 失敗: {text}"
 notify.decision: "🚨 {id} 要対応: {text}"
 notify.received: "📱受信: {text}"
+notify.away: "⏸️ {id} は休止中: {text}"
+notify.how_to_answer: "返信: {id} {text}"
+
+todo.digest: "☀️ {date} のやること"
+todo.more: "ほか {count} 件"
+todo.reminder: "⏰ 期限: {text}"
+todo.frog_eaten: "🐸 カエル撃破: {text}。今日の難所を越えました！"
+todo.progress: "🔥 {streak}日連続、本日 {done}/{total} 完了"
 
 cries: 完了しました！

@@ -45,5 +45,13 @@ notify.order_done: "✅ {id} เสร็จแล้ว: {text}"
 notify.order_failed: "❌ {id} ล้มเหลว: {text}"
 notify.decision: "🚨 {id} รอคุณตัดสินใจ: {text}"
 notify.received: "📱 ได้รับแล้ว: {text}"
+notify.away: "⏸️ {id} พักงานชั่วคราว: {text}"
+notify.how_to_answer: "ตอบกลับ: {id} {text}"
+
+todo.digest: "☀️ สิ่งที่ต้องทำวันที่ {date}"
+todo.more: "และอีก {count} รายการ"
+todo.reminder: "⏰ ถึงกำหนด: {text}"
+todo.frog_eaten: "🐸 กินกบแล้ว: {text} งานที่ยากที่สุดผ่านไปแล้ว!"
+todo.progress: "🔥 ต่อเนื่อง {streak} วัน วันนี้เสร็จ {done}/{total}"
 
 cries: เสร็จแล้ว!

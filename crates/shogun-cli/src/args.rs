@@ -67,6 +67,9 @@ pub enum Command {
     #[command(flatten)]
     Verb(Verb),
 
+    /// Serve the same verbs as MCP tools, on standard input and output
+    Mcp,
+
     #[command(flatten)]
     Landing(crate::commands::landing::LandingCommand),
 

@@ -50,7 +50,8 @@ impl Context {
 
     /// The home that exists.
     pub fn home(&self) -> Result<Home> {
-        self.named_home()?.map_or_else(|| Home::find(&cwd()?), Ok)
+        let home = self.named_home()?.map_or_else(|| Home::find(&cwd()?), Ok)?;
+        Ok(home.of_user(std::env::home_dir()))
     }
 
     /// The home that `--home` or the environment names, which need not exist.
@@ -83,8 +84,10 @@ impl Context {
 
     /// Where a new home goes.
     pub fn new_home(&self) -> Result<Home> {
-        self.named_home()?
-            .map_or_else(|| Ok(Home::within(&cwd()?)), Ok)
+        let home = self
+            .named_home()?
+            .map_or_else(|| cwd().map(|cwd| Home::within(&cwd)), Ok)?;
+        Ok(home.of_user(std::env::home_dir()))
     }
 
     pub fn team(&self) -> Result<Team> {

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Home {
     root: PathBuf,
+    user_folder: Option<PathBuf>,
 }
 
 impl Home {
@@ -16,7 +17,10 @@ impl Home {
 
     /// The home at `root`, which should be absolute and need not exist yet.
     pub fn at(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self {
+            root: root.into(),
+            user_folder: None,
+        }
     }
 
     /// The home of the project in `folder`.
@@ -38,6 +42,28 @@ impl Home {
                     "run `shogun up` or `shogun init` in your project, or name a home with --home",
                 )
             })
+    }
+
+    /// Names the person's own home folder, for `~` in settings and the memory that teams share.
+    #[must_use]
+    pub fn of_user(self, user_folder: Option<PathBuf>) -> Self {
+        Self {
+            user_folder,
+            ..self
+        }
+    }
+
+    /// The person's own home folder, if it was named.
+    pub fn user_folder(&self) -> Option<&Path> {
+        self.user_folder.as_deref()
+    }
+
+    /// A path from the settings: from the person's folder after `~`, else from the one that holds the home.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        match (path.strip_prefix("~"), self.user_folder()) {
+            (Ok(rest), Some(folder)) => folder.join(rest),
+            _ => self.root.parent().unwrap_or(&self.root).join(path),
+        }
     }
 
     /// Whether a team has been set up here.

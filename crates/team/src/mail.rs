@@ -72,6 +72,14 @@ impl Team {
         let mut failed = HashSet::new();
         let mut delivered = Vec::new();
         for letter in letters {
+            if letter.to == crate::phone::ENDED_ORDERS {
+                let noted = letter
+                    .content
+                    .parse()
+                    .map(|id| self.note_ended_order(id, &letter.key));
+                delivered.extend((!matches!(noted, Ok(Err(_)))).then(|| letter.key.clone()));
+                continue;
+            }
             // Mail for an agent that has left goes to the person rather than nowhere.
             let to = if self.roster().find(&letter.to).is_some() {
                 letter.to.as_str()

@@ -85,6 +85,8 @@ pub trait Run {
     type Output: Serialize + DeserializeOwned;
     /// Who may use it.
     const ACCESS: Access;
+    /// Its actions, if it is a group such as `todo`. Each has its own access as well.
+    const ACTIONS: &[crate::verbs::VerbInfo] = &[];
 
     /// Does it, for a caller whose access has been checked.
     ///

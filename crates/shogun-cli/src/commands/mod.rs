@@ -6,6 +6,7 @@ pub mod init;
 pub mod inspect;
 pub mod landing;
 pub mod log;
+pub mod mcp;
 pub mod setup;
 pub mod up;
 pub mod verb;
@@ -37,6 +38,7 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         })) => inspect::session(&name, lang, context)?,
 
         Command::Verb(verb) => return verb::run(verb, context),
+        Command::Mcp => mcp::run(context)?,
         Command::Setup(command) => return setup::run(command, context),
 
         Command::Log(args) => log::run(&args, context)?,

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use shogun_team::presence::Overview;
 use shogun_team::verbs::orders::OrderArgs;
+use shogun_team::verbs::skill::{SkillAction, SkillArgs};
 use shogun_team::verbs::timeout;
 use shogun_team::{Error, Reply, Result, Verb};
 
@@ -18,6 +19,18 @@ use crate::show;
 const MAX_STDIN_BYTES: u64 = 16 << 20;
 
 pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
+    if let Verb::Skill(SkillArgs {
+        action: SkillAction::Install(args),
+    }) = verb
+    {
+        // It needs no team, since it is how somebody comes to start one.
+        context.require_person()?;
+        let installed = args.install(std::env::home_dir().as_deref())?;
+        context
+            .out
+            .print(&installed, || Ok(show::skills(&installed)))?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let team = context.team()?;
     if let Some(text) = verb.text().filter(|text| *text == "-") {
         *text = read_stdin()?;

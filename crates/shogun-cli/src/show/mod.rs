@@ -1,6 +1,7 @@
 //! Replies as people and models read them.
 
 mod lists;
+mod personal;
 mod records;
 mod table;
 
@@ -8,6 +9,7 @@ use shogun_team::mailbox::Message;
 use shogun_team::text::plain;
 use shogun_team::{Reply, Result, Team};
 
+pub use personal::skills;
 pub use records::{ending, task_line};
 pub use table::table;
 
@@ -22,7 +24,8 @@ pub fn reply(team: &Team, reply: &Reply, out: &Output) -> Result<()> {
     }
 }
 
-fn text(team: &Team, reply: &Reply) -> Result<String> {
+/// A reply as text.
+pub fn text(team: &Team, reply: &Reply) -> Result<String> {
     Ok(match reply {
         Reply::Order(order) => format!("Order {} went to {}.", order.id, order.manager),
         Reply::Status(status) => lists::status(team.words()?, status),
@@ -63,6 +66,20 @@ fn text(team: &Team, reply: &Reply) -> Result<String> {
             None => format!("{} leaves the team when it has no work in hand.", change.id),
         },
         Reply::Brief(brief) => brief.text.clone(),
+
+        Reply::Todo(todos) => personal::todos(team, todos)?,
+        Reply::Remember(kept) => personal::kept(kept),
+        Reply::Recall(notes) => personal::notes(notes),
+        Reply::Forget(note) => format!("Forgot {}", personal::note(note)),
+        Reply::Project(projects) => personal::projects(projects),
+        Reply::Skill(found) => skills(found),
+        Reply::Screenshot(paths) => paths
+            .iter()
+            .map(|path| format!("{}\n", path.display()))
+            .collect(),
+        Reply::Phone(phone) => personal::phone(team, phone)?,
+        Reply::Notify(notified) if notified.sent => "Sent.".into(),
+        Reply::Notify(_) => "Queued. The supervisor sends it as soon as it can.".into(),
 
         Reply::Send(made) => made.id.clone(),
         Reply::Broadcast(readers) => format!("Sent to {}.", readers.join(", ")),

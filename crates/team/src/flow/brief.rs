@@ -16,8 +16,15 @@ impl Team {
     pub fn task_brief(&self, ledger: &impl Records, task: &Task) -> Result<String> {
         let id = task.id;
         let mut page = Page::new(id, format!("# Task {id}: {}", task.name));
-        demands(&mut page, ledger, task)?;
+        demands(self, &mut page, ledger, task)?;
         page.list("Files that are yours to change", &task.files);
+        let subject = format!(
+            "{}\n{}\n{}",
+            task.name,
+            task.files.join(" "),
+            task.description
+        );
+        page.list("Notes from earlier work", &self.lessons_for(&subject));
         self.add_reports(
             &mut page,
             ledger,
@@ -51,7 +58,7 @@ impl Team {
     pub fn review_brief(&self, ledger: &impl Records, task: &Task) -> Result<String> {
         let id = task.id;
         let mut page = Page::new(id, format!("# Review {id}: {}", task.name));
-        demands(&mut page, ledger, task)?;
+        demands(self, &mut page, ledger, task)?;
         page.section("Why it came back last time", task.feedback.as_deref());
         page.reports(
             self,
@@ -90,7 +97,16 @@ impl Team {
         if order.priority != Priority::default() {
             page.paragraph(format!("Priority: {}", order.priority.as_str()));
         }
+        page.section(
+            "The project",
+            order
+                .project
+                .as_ref()
+                .map(|id| self.project_brief(id))
+                .as_deref(),
+        );
         if order.tasks.is_empty() {
+            page.list("Notes from earlier work", &self.lessons_for(&order.text));
             return Ok(page.close(format!("Plan it in one call: `shogun plan {id} 'PLAN'`.")));
         }
         self.add_reports(&mut page, ledger, &order.tasks, "")?;
@@ -167,7 +183,7 @@ fn order_page(order: &Order, news: &str) -> Page {
 }
 
 /// What a task asks for, which its worker and its reviewer must both know.
-fn demands(page: &mut Page, ledger: &impl Records, task: &Task) -> Result<()> {
+fn demands(team: &Team, page: &mut Page, ledger: &impl Records, task: &Task) -> Result<()> {
     page.quote(&task.description)
         .section("Why it matters", task.intent.as_deref())
         .section("What done looks like", task.end_state.as_deref())
@@ -181,6 +197,14 @@ fn demands(page: &mut Page, ledger: &impl Records, task: &Task) -> Result<()> {
             quote(&order.text, id)
         ));
         page.list("The order was amended", &order.amendments);
+        page.section(
+            "The project",
+            order
+                .project
+                .as_ref()
+                .map(|id| team.project_brief(id))
+                .as_deref(),
+        );
     }
     Ok(())
 }

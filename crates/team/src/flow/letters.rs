@@ -35,7 +35,11 @@ pub mod kind {
     pub const AMENDMENT: &str = "amendment";
     /// A question or a plan that waits for the reader.
     pub const QUESTION: &str = "question";
-    /// The answer to one.
+    /// A message from the person's phone.
+    pub const PHONE: &str = "ntfy_received";
+    /// The digest or a reminder, for a person with no phone.
+    pub const TODO: &str = "todo";
+    /// The answer to a question.
     pub const ANSWER: &str = "answer";
     /// The supervisor's word to an agent that has gone quiet.
     pub const REMINDER: &str = "reminder";
@@ -156,6 +160,7 @@ impl Change<'_> {
 
     fn announce_result(&mut self, id: OrderId) -> Result<()> {
         let order = self.order(id)?.into_owned();
+        self.mail(crate::phone::ENDED_ORDERS, kind::RESULT, id.to_string());
         let manager = self.manager(&order.manager);
         if order.status == OrderStatus::Cancelled
             && order.tasks.is_empty()
@@ -183,7 +188,7 @@ impl Change<'_> {
         let manager = self.manager(&task.manager);
         let title = format!("Task {id} ({}) is {}", task.name, task.status);
         if task.status == TaskStatus::Done {
-            if task.order.is_none() && manager != self.actor() {
+            if !self.finish_skill(id)? && task.order.is_none() && manager != self.actor() {
                 let mut page = Page::new(
                     id,
                     format!(

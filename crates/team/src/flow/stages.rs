@@ -24,8 +24,13 @@ impl Team {
     ///
     /// # Errors
     /// The task's order can't be read.
-    pub fn pipeline(&self, _ledger: &impl Records, _task: &Task) -> Result<Pipeline> {
-        let project = self.project();
+    pub fn pipeline(&self, ledger: &impl Records, task: &Task) -> Result<Pipeline> {
+        let id = task
+            .order
+            .map(|order| ledger.order(order))
+            .transpose()?
+            .and_then(|order| order.project.clone());
+        let project = self.folder_of(id.as_deref())?;
         let worktrees = self.settings().worktrees
             && project
                 .ancestors()
@@ -33,7 +38,7 @@ impl Team {
         Ok(Pipeline {
             project,
             worktrees,
-            checks: !self.settings().checks.is_empty(),
+            checks: !self.checks_of(id.as_deref()).is_empty(),
         })
     }
 }

@@ -3,6 +3,8 @@
 mod edit;
 mod landing;
 
+mod personal;
+
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -19,6 +21,7 @@ pub use landing::LandingMode;
 mod running;
 pub use patience::Patience;
 pub use running::{BackendKind, TmuxSettings};
+pub use personal::{McpServerSettings, ProjectSettings, SayTaskSettings, ScreenshotSettings};
 
 /// The version of the home's layout and files that this release writes.
 pub const FORMAT: u32 = 1;
@@ -67,6 +70,18 @@ pub struct Settings {
     pub check_timeout: NonZeroU64,
     /// What happens to an order's branch when the order is closed.
     pub landing: LandingMode,
+    /// Further folders that orders can be sent to, by id.
+    pub projects: BTreeMap<String, ProjectSettings>,
+    /// MCP servers for every agent, by name.
+    pub mcp_servers: BTreeMap<String, McpServerSettings>,
+    /// The ntfy topic that links the team to your phone. It is a password; `shogun phone setup` makes one.
+    pub ntfy_topic: Option<String>,
+    /// The ntfy server; `https://ntfy.sh` if unset and there are no credentials.
+    pub ntfy_server: Option<String>,
+    /// When to-dos speak up.
+    pub saytask: SayTaskSettings,
+    /// Where your screenshots are.
+    pub screenshot: ScreenshotSettings,
     /// How freely agents may act.
     pub permissions: Permissions,
     /// Beginnings of commands that every agent may run unasked.
@@ -122,6 +137,12 @@ impl Default for Settings {
             setup: None,
             check_timeout: const { NonZeroU64::new(900).unwrap() },
             landing: LandingMode::default(),
+            projects: BTreeMap::new(),
+            mcp_servers: BTreeMap::new(),
+            ntfy_topic: None,
+            ntfy_server: None,
+            saytask: SayTaskSettings::default(),
+            screenshot: ScreenshotSettings::default(),
             permissions: Permissions::default(),
             allow: Vec::new(),
             network: false,

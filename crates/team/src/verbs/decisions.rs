@@ -199,7 +199,7 @@ impl Run for AnswerArgs {
                 );
             }
             DecisionKind::Merge => crate::landing::settle_merge(&mut change, asked, &self.text)?,
-            DecisionKind::Skill => {}
+            DecisionKind::Skill => change.settle_skill(asked, &self.text)?,
             DecisionKind::Budget => {}
             DecisionKind::Alert => {}
         }

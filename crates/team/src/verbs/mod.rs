@@ -4,14 +4,21 @@
 //! The struct is at once the command line, the MCP tool's schema and the request on the wire.
 
 pub mod decisions;
+mod group;
 pub mod mail;
+pub mod memory;
 pub mod orders;
+pub mod phone;
+pub mod project;
 pub mod reports;
 pub mod route;
 pub mod staffing;
+pub mod screenshot;
+pub mod skill;
 pub mod status;
 pub mod steering;
 pub mod tasks;
+pub mod todo;
 pub mod views;
 
 use std::time::Duration;
@@ -31,6 +38,21 @@ pub struct VerbInfo {
     pub access: Access,
     /// Makes the JSON Schema of its arguments.
     pub schema: fn() -> serde_json::Value,
+    /// Its actions, if it is a group. As JSON one is `{"NAME": {"ACTION": {ARGUMENTS}}}`.
+    pub actions: &'static [VerbInfo],
+}
+
+impl VerbInfo {
+    const fn of<A: Run + schemars::JsonSchema>(name: &'static str, about: &'static str) -> Self {
+        let schema = || schemars::schema_for!(A).into();
+        Self {
+            name,
+            about: about.trim_ascii(),
+            access: A::ACCESS,
+            schema,
+            actions: A::ACTIONS,
+        }
+    }
 }
 
 macro_rules! verbs {
@@ -57,12 +79,7 @@ macro_rules! verbs {
 
         impl Verb {
             /// Every verb.
-            pub const ALL: &[VerbInfo] = &[$(VerbInfo {
-                name: $name,
-                about: $about.trim_ascii(),
-                access: <$args as Run>::ACCESS,
-                schema: || schemars::schema_for!($args).into(),
-            },)*];
+            pub const ALL: &[VerbInfo] = &[$(VerbInfo::of::<$args>($name, $about),)*];
 
             /// Its name on the command line and on the wire.
             pub fn name(&self) -> &'static str {
@@ -162,6 +179,25 @@ verbs! {
     "route" => Route(route::RouteArgs),
     /// Tell you who you are and what you have to do
     "brief" => Brief(status::BriefArgs),
+
+    /// Keep your own to-dos
+    "todo" => Todo(todo::TodoArgs),
+    /// Keep a preference or a lesson
+    "remember" => Remember(memory::RememberArgs),
+    /// Search what the team remembers
+    "recall" => Recall(memory::RecallArgs),
+    /// Remove a note from memory
+    "forget" => Forget(memory::ForgetArgs),
+    /// Keep the folders that orders can be sent to
+    "project" => Project(project::ProjectArgs),
+    /// Look at the team's skills, or teach your own agent to drive it
+    "skill" => Skill(skill::SkillArgs),
+    /// Give the paths of your newest screenshots
+    "screenshot" => Screenshot(screenshot::ScreenshotArgs),
+    /// Link the team to your phone
+    "phone" => Phone(phone::PhoneArgs),
+    /// Push a message to your phone
+    "notify" => Notify(phone::NotifyArgs),
 
     /// Send mail to an agent
     "send" => Send(mail::SendArgs),

@@ -22,6 +22,9 @@ pub struct OrderArgs {
     /// low, medium, high or urgent
     #[arg(long)]
     pub priority: Option<Priority>,
+    /// The registered project to work in
+    #[arg(long, value_name = "ID")]
+    pub project: Option<String>,
     /// The manager that is to plan it, where there are several
     #[arg(long, value_name = "AGENT")]
     pub to: Option<String>,
@@ -57,11 +60,14 @@ impl Run for OrderArgs {
             }
         };
         roster.require(manager, Capability::Plan)?;
+        if let Some(id) = &self.project {
+            call.team.check_active(id)?;
+        }
         let new = NewOrder {
             text: self.text,
             manager: manager.id.to_string(),
             priority: self.priority.unwrap_or_default(),
-            project: None,
+            project: self.project,
         };
         let id = change.add_order(new)?;
         let order = change.finish(|ledger| Ok(ledger.order(id)?.into_owned()))?;

@@ -30,6 +30,13 @@ pub struct DoneArgs {
     /// How sure you are, from 0 to 1
     #[arg(long, value_name = "N")]
     pub confidence: Option<f64>,
+    /// What would have saved you time, for the briefs of later tasks; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    #[serde(default)]
+    pub lesson: Vec<String>,
+    /// A procedure worth reusing, as `name: what it does`, for the person to approve
+    #[arg(long, value_name = "TEXT")]
+    pub skill: Option<String>,
 }
 
 impl DoneArgs {
@@ -40,6 +47,8 @@ impl DoneArgs {
             text: text.into(),
             attach: Vec::new(),
             confidence: None,
+            lesson: Vec::new(),
+            skill: None,
         }
     }
 }
@@ -81,6 +90,19 @@ impl Run for DoneArgs {
                 }
                 change.report(id, call.attempt, report)?;
             }
+        }
+        if let Some(proposal) = &self.skill {
+            change.propose_skill(proposal, self.id)?;
+        }
+        // Before the commit, so that the briefs which it writes have them. A retry adds none twice.
+        for lesson in self
+            .lesson
+            .iter()
+            .filter(|lesson| !lesson.trim().is_empty())
+        {
+            call.team
+                .memory()?
+                .remember(shogun_memory::Kind::Lesson, lesson)?;
         }
         change.finish(|ledger| Subject::find(ledger, self.id))
     }
@@ -141,7 +163,10 @@ fn accept<'a>(
         Id::Task(id) => change.task(id)?.into_owned(),
         Id::Order(order) => {
             require_manager(call, &change, order)?;
-            report.attachments = call.keep_attachments(id, &call.team.project(), attach)?;
+            let folder = call
+                .team
+                .folder_of(change.order(order)?.project.as_deref())?;
+            report.attachments = call.keep_attachments(id, &folder, attach)?;
             return Ok((change, report));
         }
     };

@@ -235,6 +235,7 @@ impl Team {
         if parts.len() == 1 {
             parts.push(NOTHING_TO_DO.into());
         }
+        parts.extend(Some(self.standing_notes()).filter(|notes| !notes.is_empty()));
         let task = held.filter(|task| task.status.is_briefed()).cloned();
         Ok(Brief {
             id: name.to_owned(),
