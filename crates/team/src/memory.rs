@@ -9,6 +9,8 @@ use crate::{Error, Result, Team};
 
 /// What the preferences may take of every agent's context. The newest come first in line.
 const PREFERENCE_BYTES: usize = 3_000;
+/// Room for the preferences with the list of skills.
+pub(crate) const STANDING_NOTES_BYTES: usize = 5_000;
 const LESSONS: usize = 5;
 const LESSON_CHARS: usize = 300;
 

@@ -36,9 +36,6 @@ impl Team {
     /// # Errors
     /// The to-dos can't be read, or a notice can't be stored.
     pub fn announce_todos(&self, now: &ZonedDateTime) -> Result<Option<Timestamp>> {
-        if !self.todos_file().exists() {
-            return Ok(None);
-        }
         self.todos()
             .announce(&self.settings().saytask.schedule(), now, |notice| {
                 let text = match notice {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use shogun_team::{Result, Team};
 
-use super::{News, failed};
+use super::{News, failed, personal};
 
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(300);
@@ -31,7 +31,15 @@ pub trait Chore: Send {
 
 /// The chores of a whole team.
 pub fn chores() -> Vec<Box<dyn Chore>> {
-    vec![Box::new(Settle), Box::new(Staffing), Box::new(Dashboard)]
+    vec![
+        Box::new(Settle),
+        Box::new(Staffing),
+        Box::new(Dashboard),
+        Box::new(personal::Listen::default()),
+        Box::new(personal::Push::default()),
+        Box::new(personal::Remind::default()),
+        Box::new(personal::InstallSkills),
+    ]
 }
 
 /// Delivers the mail that a crash or a damaged inbox left in the ledger.

@@ -8,6 +8,7 @@ mod facts;
 mod log;
 mod notices;
 mod pane;
+mod personal;
 mod post;
 mod seat;
 

@@ -30,7 +30,15 @@ impl Team {
             .map(|order| ledger.order(order))
             .transpose()?
             .and_then(|order| order.project.clone());
-        let project = self.folder_of(id.as_deref())?;
+        let Ok(project) = self.folder_of(id.as_deref()) else {
+            // It was struck from the settings. Its tasks wait; they must neither hold up the
+            // rest nor count as landed.
+            return Ok(Pipeline {
+                project: self.home().join("unregistered project"),
+                worktrees: true,
+                checks: true,
+            });
+        };
         let worktrees = self.settings().worktrees
             && project
                 .ancestors()

@@ -4,6 +4,7 @@ use shogun_cli_adapters::{Event, Hook};
 use shogun_mailbox::Message;
 use shogun_roster::Agent;
 
+use crate::memory::STANDING_NOTES_BYTES;
 use crate::presence::Presence;
 use crate::verbs::status::NOTHING_TO_DO;
 use crate::{Result, Team, kind, text};
@@ -31,6 +32,9 @@ impl Team {
             .then(|| self.brief_of(agent))
             .transpose()?
             .map(|brief| brief.text);
+        let tells = room >= STANDING_NOTES_BYTES && !matches!(hook.event, Event::Stop { .. });
+        let notes = tells.then(|| self.untold_notes(name, briefs)).flatten();
+        room = room.saturating_sub(notes.as_ref().map_or(0, String::len));
         let mut parts = Vec::new();
         if self.mailbox(name)?.unread_count()? > 0 {
             self.take_mail(name, |messages| {
@@ -58,6 +62,7 @@ impl Team {
                 .to_owned(),
             );
         }
+        parts.splice(..0, notes);
         let prompted = matches!(hook.event, Event::Prompt { .. });
         if briefs || (prompted && presence.fresh) {
             // The mail is marked read by now, so nothing may keep the reply from going out.

@@ -114,3 +114,21 @@ fn filled(setting: &Option<String>) -> Option<&str> {
         .map(str::trim)
         .filter(|text| !text.is_empty())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Home, Team};
+
+    #[test]
+    fn credentials_go_only_to_a_server_that_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let team = Team::create(Home::within(folder.path()), "ntfy_topic: mine").unwrap();
+        std::fs::write(team.credentials_file(), "NTFY_TOKEN=tk_1").unwrap();
+        assert!(
+            team.phone()
+                .unwrap_err()
+                .message
+                .contains("no `ntfy_server`")
+        );
+    }
+}

@@ -3,8 +3,6 @@
 mod edit;
 mod landing;
 
-mod personal;
-
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -19,6 +17,7 @@ use shogun_store::lenient_bool;
 mod patience;
 pub use landing::LandingMode;
 mod running;
+mod personal;
 pub use patience::Patience;
 pub use running::{BackendKind, TmuxSettings};
 pub use personal::{McpServerSettings, ProjectSettings, SayTaskSettings, ScreenshotSettings};

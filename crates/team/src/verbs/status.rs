@@ -163,7 +163,12 @@ impl Run for BriefArgs {
             Error::refused("you are the person, and only agents have a brief")
                 .with_hint("add --as AGENT to see one")
         })?;
-        call.team.brief_of(agent)
+        let brief = call.team.brief_of(agent)?;
+        let text = [brief.text, call.team.standing_notes()].join("\n\n");
+        Ok(Brief {
+            text: text.trim_end().to_owned(),
+            ..brief
+        })
     }
 }
 
@@ -235,7 +240,7 @@ impl Team {
         if parts.len() == 1 {
             parts.push(NOTHING_TO_DO.into());
         }
-        parts.extend(Some(self.standing_notes()).filter(|notes| !notes.is_empty()));
+
         let task = held.filter(|task| task.status.is_briefed()).cloned();
         Ok(Brief {
             id: name.to_owned(),

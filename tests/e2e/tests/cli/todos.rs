@@ -75,3 +75,14 @@ fn orders_and_to_dos_count_alike() {
         [2, 2, 1]
     );
 }
+
+#[test]
+fn a_time_that_could_be_either_half_of_the_day_is_named() {
+    let refusal = Project::with("saytask: {digest: '6:30'}")
+        .run(&["todo", "list"])
+        .refused();
+    assert!(
+        refusal.contains("saytask.digest") && refusal.contains("06:30 or 18:30"),
+        "{refusal}"
+    );
+}
