@@ -33,6 +33,10 @@ impl Frozen {
             permissions: then.permissions,
             network: then.network,
             project: then.project,
+            projects: then.projects,
+            mcp_servers: then.mcp_servers,
+            ntfy_topic: then.ntfy_topic,
+            ntfy_server: then.ntfy_server,
             ..team.settings().clone()
         };
         for own in &mut settings.agents {

@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use shogun_roster::Agent;
+
+use crate::landing::does_tasks;
+use crate::presence::Overview;
 use crate::settings::ProjectSettings;
 use crate::text::suggest;
 use crate::{Error, Result, Team};
@@ -27,6 +31,34 @@ impl Team {
         own.unwrap_or(&self.settings().checks)
     }
 
+    /// The ids of the projects that take orders.
+    pub fn active_projects(&self) -> impl Iterator<Item = &str> {
+        self.settings()
+            .projects
+            .iter()
+            .filter(|(_, project)| !project.archived)
+            .map(|(id, _)| id.as_str())
+    }
+
+    /// The folders that an agent needs in those projects: its own worktree of each, or else the
+    /// project's folder. A worktree's need not exist yet.
+    pub fn project_workdirs(&self, agent: &Agent) -> Vec<PathBuf> {
+        let workdir = |id| {
+            let folder = self
+                .folder_of(Some(id))
+                .ok()
+                .filter(|folder| folder.is_dir())?;
+            let own =
+                does_tasks(agent) && folder.ancestors().any(|folder| self.is_checkout(folder));
+            Some(if own {
+                self.worktrees_of(Some(id)).join(agent.id.as_str())
+            } else {
+                folder
+            })
+        };
+        self.active_projects().filter_map(workdir).collect()
+    }
+
     pub(crate) fn registered(&self, id: &str) -> Result<&ProjectSettings> {
         let projects = &self.settings().projects;
         projects.get(id).ok_or_else(|| {
@@ -49,6 +81,16 @@ impl Team {
                     "`shogun project archive {id} --undo` brings it back"
                 )),
             );
+        }
+        if Overview::read(self.home())
+            .is_some_and(|running| !running.projects.iter().any(|known| known == id))
+        {
+            return Err(Error::refused(format!(
+                "the team was started before `{id}` was added, so its agents may not work there"
+            ))
+            .with_hint(
+                "the person can restart it, which loses nothing: `shogun down`, then `shogun up`",
+            ));
         }
         if !folder.is_dir() {
             return Err(Error::refused(format!(

@@ -95,18 +95,23 @@ impl Team {
         skills
     }
 
-    /// The folder to offer to agents' CLIs, after writing any bundled skill that it lacks.
+    /// The folder that is offered to agents' CLIs.
+    pub fn skills_folder(&self) -> PathBuf {
+        self.home().join("skills")
+    }
+
+    /// Writes the bundled skills that it lacks.
     ///
     /// # Errors
     /// One can't be written.
-    pub fn offer_skills(&self) -> Result<PathBuf> {
+    pub fn write_bundled_skills(&self) -> Result<()> {
         for (name, text) in BUNDLED
             .iter()
             .filter(|(name, _)| !self.skill_file(name).exists())
         {
             shogun_store::replace_unsynced(&self.skill_file(name), text.as_bytes())?;
         }
-        Ok(self.home().join("skills"))
+        Ok(())
     }
 
     /// Puts the approved skills that have been written in `skills/`. No agent's verb may, since
@@ -160,7 +165,7 @@ impl Team {
 
     /// Newest first.
     fn skills_on_disk(&self, wanted: impl Fn(&str) -> bool) -> Vec<Skill> {
-        let entries = fs::read_dir(self.home().join("skills"))
+        let entries = fs::read_dir(self.skills_folder())
             .into_iter()
             .flatten()
             .flatten();
@@ -191,7 +196,7 @@ impl Team {
     }
 
     fn skill_file(&self, name: &str) -> PathBuf {
-        self.home().join("skills").join(name).join("SKILL.md")
+        self.skills_folder().join(name).join("SKILL.md")
     }
 
     /// The instructions that a task's report brings. The author's own head is dropped, and commands

@@ -6,7 +6,7 @@ mod record;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use shogun_cli_adapters::{self as adapters, Adapter, LaunchPlan, LaunchRequest};
+use shogun_cli_adapters::{self as adapters, Adapter, LaunchPlan, LaunchRequest, McpServer};
 use shogun_roster::{Agent, Capability};
 use shogun_team::presence::Launched;
 use shogun_team::settings::Permissions;
@@ -111,7 +111,22 @@ impl Launcher {
         let workdir = team.workdir(agent);
         let model = start.model.as_deref().or(team.model_of(agent));
         let resume = start.resume.clone().filter(|_| adapter.can_resume());
-        let instructions = team.instructions(agent, adapter.name())?;
+        let mut instructions = team.instructions(agent, adapter.name())?;
+        if !adapter.has_hooks() {
+            // Otherwise hooks bring them, and keep them current.
+            instructions.extend(["\n", &team.standing_notes()]);
+        }
+        let project_checks = team
+            .active_projects()
+            .flat_map(|id| team.checks_of(Some(id)))
+            .cloned();
+        let mut allow = [
+            &["shogun".to_owned()][..],
+            &settings.checks,
+            &settings.allow,
+        ]
+        .concat();
+        allow.extend(project_checks.filter(|check| !settings.checks.contains(check)));
         let prompt = turn.map(|prompt| match resume {
             None if !adapter.takes_instructions() => format!("{instructions}\n\n{prompt}"),
             _ => prompt.to_owned(),
@@ -127,15 +142,12 @@ impl Launcher {
                 Permissions::Default => adapters::Permissions::Default,
                 Permissions::Bypass => adapters::Permissions::Bypass,
             },
-            allow: [
-                &["shogun".to_owned()][..],
-                &settings.checks,
-                &settings.allow,
-            ]
-            .concat(),
+            allow,
             network: settings.network,
             web_search: true,
-            writable_dirs: home.data_folders(),
+            writable_dirs: [home.data_folders(), team.project_workdirs(agent)].concat(),
+            mcp_servers: self.mcp_servers(agent),
+            skills_dir: Some(team.skills_folder()),
             trusted_dirs: vec![team.project()],
             questions: agent.can(Capability::Command) && turn.is_none(),
             resume: resume.clone(),
@@ -169,6 +181,27 @@ impl Launcher {
         })
     }
 
+    /// Some CLIs clear a server's environment, and a `shogun mcp` with no name would be the person.
+    fn mcp_servers(&self, agent: &Agent) -> Vec<McpServer> {
+        let servers = self.team.settings().mcp_servers.clone().into_iter();
+        servers
+            .map(|(name, server)| {
+                let mut env = server.env;
+                env.extend(
+                    self.identity(agent)
+                        .into_iter()
+                        .filter(|(name, _)| name.starts_with("SHOGUN_")),
+                );
+                McpServer {
+                    name,
+                    command: server.command,
+                    args: server.args,
+                    env,
+                }
+            })
+            .collect()
+    }
+
     /// The variables that make a process this agent.
     fn identity(&self, agent: &Agent) -> BTreeMap<String, String> {
         BTreeMap::from([
@@ -186,6 +219,7 @@ impl Launcher {
         for folder in self.team.home().data_folders() {
             shogun_store::create_folder(&folder)?;
         }
+        self.team.write_bundled_skills()?;
         self.team.open_workdirs(
             &launches
                 .iter()
@@ -195,6 +229,10 @@ impl Launcher {
         for launch in launches.iter().filter(|_| !self.flags.setup_only) {
             self.team
                 .keep_out_of_git(&launch.agent, &launch.plan.workdir_files())?;
+            // A sandbox can be opened only to a folder that exists.
+            for folder in self.team.project_workdirs(&launch.agent) {
+                shogun_store::create_folder(&folder)?;
+            }
             launch.plan.write()?;
         }
         Ok(())

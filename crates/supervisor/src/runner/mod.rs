@@ -159,6 +159,7 @@ impl Runner {
         let overview = Overview {
             pid: std::process::id(),
             agents: self.seats.iter().filter_map(seen).collect(),
+            projects: self.team.active_projects().map(str::to_owned).collect(),
         };
         if overview != self.overview {
             for (id, seen) in &overview.agents {

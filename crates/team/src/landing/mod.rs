@@ -24,6 +24,7 @@ pub use by_hand::SavedWork;
 pub use cleanup::Cleanup;
 pub(crate) use merging::settle_merge;
 pub use shogun_worktrees::{Diff, Saved, suggest_checks};
+pub(crate) use site::does_tasks;
 
 use crate::{Change, Error, Result, SUPERVISOR, Team};
 

@@ -133,11 +133,7 @@ impl Team {
 
     /// The team's own project, then the registered ones.
     pub(super) fn projects(&self) -> impl Iterator<Item = Option<&str>> {
-        [None].into_iter()
-    }
-
-    fn folder_of(&self, _project: Option<&str>) -> Result<PathBuf> {
-        Ok(self.project())
+        std::iter::once(None).chain(self.settings().projects.keys().map(|id| Some(id.as_str())))
     }
 
     pub(super) fn site_of(&self, ledger: &impl Records, id: Id) -> Result<Site> {
@@ -158,7 +154,7 @@ impl Team {
             true => self.repository(&dir, project, &self.branch_id()?)?,
             false => None,
         };
-        let checks = Checks::new(&self.settings().checks).with_limit(self.check_limit());
+        let checks = Checks::new(self.checks_of(project)).with_limit(self.check_limit());
         Ok(Site {
             dir,
             repository,
@@ -189,13 +185,17 @@ impl Team {
         id: &str,
     ) -> Result<Option<Repository>> {
         let settings = self.settings();
+        let own = project.map(|id| self.registered(id)).transpose()?;
+        let (bring, setup) = own.map_or((&settings.bring, &settings.setup), |own| {
+            (&own.bring, &own.setup)
+        });
         let prefix = project.map_or_else(
             || format!("shogun/{id}"),
             |project| format!("shogun/{id}-{project}"),
         );
         let options = Options {
-            bring: settings.bring.clone(),
-            setup: settings.setup.clone(),
+            bring: bring.clone(),
+            setup: setup.clone(),
             setup_limit: self.check_limit(),
             ..Options::new(prefix, self.worktrees_of(project))
         };
@@ -206,7 +206,7 @@ impl Team {
         Duration::from_secs(self.settings().check_timeout.get())
     }
 
-    fn worktrees_of(&self, project: Option<&str>) -> PathBuf {
+    pub(crate) fn worktrees_of(&self, project: Option<&str>) -> PathBuf {
         let folder = self.home().join("worktrees");
         project.map_or_else(
             || folder.clone(),
@@ -243,6 +243,6 @@ pub(super) fn uncommitted_note(repository: &Repository) -> Result<Option<String>
     }))
 }
 
-fn does_tasks(agent: &Agent) -> bool {
+pub(crate) fn does_tasks(agent: &Agent) -> bool {
     agent.can(Capability::Work) || agent.can(Capability::Analyse)
 }

@@ -20,6 +20,9 @@ pub struct Overview {
     pub pid: u32,
     /// Each agent that it watches.
     pub agents: BTreeMap<String, Seen>,
+    /// The registered projects that its agents were let into.
+    #[serde(default)]
+    pub projects: Vec<String>,
 }
 
 /// One agent, as the supervisor last saw it.

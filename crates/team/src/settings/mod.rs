@@ -16,11 +16,11 @@ use shogun_store::lenient_bool;
 
 mod patience;
 pub use landing::LandingMode;
-mod running;
 mod personal;
+mod running;
 pub use patience::Patience;
-pub use running::{BackendKind, TmuxSettings};
 pub use personal::{McpServerSettings, ProjectSettings, SayTaskSettings, ScreenshotSettings};
+pub use running::{BackendKind, TmuxSettings};
 
 /// The version of the home's layout and files that this release writes.
 pub const FORMAT: u32 = 1;

@@ -26,6 +26,12 @@ pub struct ProjectSettings {
     /// Its own checks; the team's if unset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checks: Option<Vec<String>>,
+    /// Untracked files to copy into its worktrees. The team's `bring` is for the team's own folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bring: Vec<String>,
+    /// The command that readies its worktrees. The team's `setup` is for the team's own folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<String>,
     /// Whether it takes no more orders.
     #[serde(
         default,

@@ -6,6 +6,8 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use shogun_ledger::Records;
+
 use super::group::group;
 use crate::projects::check_name;
 use crate::settings::ProjectSettings;
@@ -158,7 +160,7 @@ impl Run for AddArgs {
             name,
             north_star,
             checks,
-            archived: false,
+            ..ProjectSettings::default()
         };
         let team = team
             .home()
@@ -215,7 +217,7 @@ impl Run for ShowArgs {
     }
 }
 
-/// Close a project to new orders. Open ones go on, and no file is touched.
+/// Close a project to new orders. No file is touched.
 #[derive(Clone, Debug, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ArchiveArgs {
@@ -233,6 +235,18 @@ impl Run for ArchiveArgs {
 
     fn run(self, call: &Call<'_>) -> Result<Projects> {
         call.team.registered(&self.id)?;
+        let ledger = call.team.snapshot()?;
+        // Agents are not let into an archived project, so such an order could never end.
+        if let Some(order) = ledger
+            .open_orders()
+            .find(|order| !self.undo && order.project.as_ref() == Some(&self.id))
+        {
+            return Err(Error::refused(format!(
+                "order `{}` is still open in `{}`",
+                order.id, self.id
+            ))
+            .with_hint("let it end, or cancel it"));
+        }
         let team = call.team.home().edit_settings(|settings| {
             Ok(settings.set(&["projects", &self.id, "archived"], !self.undo)?)
         })?;

@@ -82,7 +82,7 @@ fn a_time_that_could_be_either_half_of_the_day_is_named() {
         .run(&["todo", "list"])
         .refused();
     assert!(
-        refusal.contains("saytask.digest") && refusal.contains("06:30 or 18:30"),
+        refusal.contains("settings.yaml:") && refusal.contains("06:30 or 18:30"),
         "{refusal}"
     );
 }

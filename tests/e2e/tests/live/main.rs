@@ -6,4 +6,6 @@
 mod support;
 
 mod landing;
+mod learning;
+mod phone;
 mod stand_in;

@@ -54,7 +54,7 @@ pub fn launch(mut args: LaunchArgs, context: &Context) -> Result<ExitCode> {
         team.roster().theme_name(),
         agents.join(", ")
     );
-    if Home::find(&cwd()?).ok().as_ref() != Some(team.home()) {
+    if !Home::find(&cwd()?).is_ok_and(|found| found.root() == team.home().root()) {
         text += &format!(
             "\nIts home is {}: name that with --home, or in SHOGUN_HOME.",
             root.display()
