@@ -7,7 +7,7 @@ use shogun_bloom_router::{Bloom, Candidate, Job};
 use shogun_ledger::{Action, Records, Task, TaskId, TaskStatus};
 use shogun_roster::Agent;
 
-use crate::{Change, Error, Result};
+use crate::{Change, Result};
 
 /// How much it costs to give an agent a task now, cheapest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,10 +121,7 @@ impl<'a> Change<'a> {
 
     fn pick(&self, task: &Task, loads: &Loads<'_>) -> Result<Option<Pick<'a>>> {
         let (roster, policy) = (self.team.roster(), self.team.settings().policy());
-        let job = Job {
-            bloom: Bloom::new(task.bloom).map_err(|error| Error::failed(&error))?,
-            rejections: task.rounds,
-        };
+        let job = job_of(task)?;
         let takers = || roster.agents().iter().filter(|agent| agent.takes_tasks());
         if let Some(named) = &task.assignee {
             let agent = takers()
@@ -159,6 +156,31 @@ impl<'a> Change<'a> {
     }
 
     fn hand_over(&mut self, id: TaskId, agent: &Agent, switch_to: Option<String>) -> Result<()> {
+        let model = self.move_to(agent, switch_to);
+        Ok(self.assign(id, agent.id.as_str(), model.as_deref())?)
+    }
+
+    /// Routes a task that comes back to its assignee, since rejections may call for a stronger model.
+    pub(super) fn reroute(&mut self, id: TaskId) -> Result<()> {
+        let (team, task) = (self.team, self.task(id)?);
+        let Some(agent) = task
+            .assignee
+            .as_ref()
+            .and_then(|name| team.roster().find(name))
+        else {
+            return Ok(());
+        };
+        let policy = team.settings().policy();
+        let job = job_of(&task)?;
+        let switch_to = policy
+            .switch_for(&job, &self.candidate(agent, true))
+            .filter(|_| policy.need(&job) > job.bloom);
+        self.edit_task(id)?.model = self.move_to(agent, switch_to);
+        Ok(())
+    }
+
+    /// Has an agent switched, if a model is given, and returns the model that it will be on.
+    fn move_to(&mut self, agent: &Agent, switch_to: Option<String>) -> Option<String> {
         let name = agent.id.as_str();
         if switch_to.is_some() {
             self.set_routed_model(name, switch_to.as_deref());
@@ -172,8 +194,7 @@ impl<'a> Change<'a> {
                 },
             );
         }
-        let model = self.candidate(agent, true).model.map(str::to_owned);
-        Ok(self.assign(id, name, model.as_deref())?)
+        self.candidate(agent, true).model.map(str::to_owned)
     }
 
     /// Whether unfinished work in the same folder has declared one of this task's files.
@@ -210,6 +231,13 @@ impl<'a> Change<'a> {
         }
         Ok(())
     }
+}
+
+fn job_of(task: &Task) -> Result<Job> {
+    Ok(Job {
+        bloom: Bloom::new(task.bloom)?,
+        rejections: task.rounds,
+    })
 }
 
 /// Whether two declared paths may name one file: one holds the other, and a wildcard matches anything.

@@ -112,6 +112,7 @@ impl Change<'_> {
                 }
             }
             Event::Returned(id) => {
+                self.reroute(id)?;
                 let task = self.task(id)?;
                 let mut page = Page::new(id, format!("# Task {id} comes back: {}", task.name));
                 page.section("What to fix", task.feedback.as_deref())
