@@ -122,7 +122,9 @@ impl Transaction {
 
     fn drop_dead_blockers(&mut self, id: TaskId) -> Result<()> {
         let dead = self.dead_blockers(id)?;
-        let task = self.expect(id, "resumed", |_| !dead.is_empty())?;
+        // An imported task may be blocked by one that did not come with it.
+        let waits_for_nothing = self.task(id)?.waiting_for.is_empty();
+        let task = self.expect(id, "resumed", |_| !dead.is_empty() || waits_for_nothing)?;
         task.waiting_for.retain(|blocker| !dead.contains(blocker));
         self.requeue(id)
     }

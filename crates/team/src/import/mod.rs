@@ -3,12 +3,13 @@
 //! Models wrote most of its files, so they are read loosely. Nothing in the folder is changed, and
 //! whatever has no place here is kept: fields under `extra`, and whole files under `imported/`.
 
+mod belongings;
 mod fields;
 mod records;
 mod settings;
 mod work;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -69,6 +70,7 @@ impl Team {
                 report: Imported::default(),
             };
             let team = import.settings()?;
+            let team = import.projects(team)?;
             import.inboxes(&team)?;
             import.work(&team)?;
             import.belongings(&team)?;
@@ -139,11 +141,6 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn belongings(&mut self, _team: &Team) -> Result<()> {
-        //BELONGINGS
-        Ok(())
-    }
-
     /// The mappings in a file, out of any lists, documents and `wrappers` around them. A file that
     /// is missing has none, and one that can't be read is set aside.
     fn records(&mut self, path: &Path, wrappers: &[&str]) -> Result<Vec<Fields>> {
@@ -207,20 +204,20 @@ fn documents(path: &Path) -> Result<Vec<Value>, shogun_store::Error> {
     bounds.windows(2).map(parse).collect()
 }
 
-fn yaml_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder)
+/// What a folder holds, by name. One that is missing holds nothing.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .map(|entry| entry.path())
+        .collect::<BTreeSet<_>>()
         .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut files: Vec<_> = paths
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|end| end == "yaml" || end == "yml")
-        })
-        .collect();
-    files.sort();
-    files
+}
+
+fn yaml_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    entries(folder).filter(|path| {
+        path.extension()
+            .is_some_and(|end| end == "yaml" || end == "yml")
+    })
 }
 
 fn stem(path: &Path) -> String {
@@ -239,9 +236,8 @@ fn copy_tree(from: &Path, to: &Path) -> Result<usize> {
             .map(|_| 1)
             .map_err(Error::at("copy", from));
     }
-    let entries = fs::read_dir(from).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| !(entry.path().is_symlink() && entry.path().is_dir()));
-    entries
-        .map(|entry| copy_tree(&entry.path(), &to.join(entry.file_name())))
+    let inner = entries(from).filter(|path| !(path.is_symlink() && path.is_dir()));
+    inner
+        .map(|path| copy_tree(&path, &to.join(path.file_name().unwrap_or_default())))
         .sum()
 }

@@ -48,6 +48,10 @@ impl Standing {
         }
     }
 
+    pub fn is_running(self) -> bool {
+        matches!(self, Self::Waiting | Self::Started)
+    }
+
     pub fn is_open(self) -> bool {
         !matches!(self, Self::Done | Self::Failed | Self::Cancelled)
     }
@@ -83,6 +87,7 @@ pub(super) struct OldOrder {
     pub common: Common,
     pub text: String,
     pub priority: Priority,
+    pub project: Option<String>,
 }
 
 impl OldOrder {
@@ -111,10 +116,12 @@ impl OldOrder {
         .filter(|text| !text.is_empty())
         .or(id.clone())?;
         let priority = priority(&mut fields).unwrap_or_default();
+        let project = fields.0.get("project").map(line);
         Some(Self {
             common: Common::new(id, fields),
             text,
             priority,
+            project,
         })
     }
 }

@@ -8,7 +8,7 @@ use super::fields::{Fields, line};
 use crate::{Result, Schema, Settings, Team};
 
 /// Keys that mean the same here.
-const SHARED_KEYS: [&str; 7] = [
+const SHARED_KEYS: [&str; 8] = [
     "capability_tiers",
     "available_cost_groups",
     "bloom_model_preference",
@@ -16,6 +16,7 @@ const SHARED_KEYS: [&str; 7] = [
     "ntfy_topic",
     "ntfy_server",
     "asw_phase",
+    "screenshot",
 ];
 const WORKER: &str = "ashigaru";
 

@@ -12,7 +12,7 @@ use super::records::{OldOrder, OldReport, OldTask, Standing};
 use super::{Import, stem, yaml_files};
 use crate::{PERSON, Result, SUPERVISOR, Team, kind};
 
-type Orders = HashMap<String, OrderId>;
+type Orders = HashMap<String, (OrderId, Standing)>;
 
 impl Import<'_> {
     pub(super) fn work(&mut self, team: &Team) -> Result<()> {
@@ -26,23 +26,28 @@ impl Import<'_> {
                 text: clip(&order.text),
                 manager: manager.into(),
                 priority: order.priority,
-                ..NewOrder::default()
+                project: order
+                    .project
+                    .clone()
+                    .filter(|id| team.settings().projects.contains_key(id)),
             };
             let id = change.add_order(new)?;
-            if let Some(old) = &order.common.id
-                && let Some(first) = by_old_id.insert(old.clone(), id)
-            {
-                self.note(format!("two orders have the id {old}: both are kept, as {first} and {id}, and its tasks go with {id}"));
+            if let Some(old) = order.common.id.clone() {
+                let entry = (id, order.common.standing);
+                let (first, standing) = *by_old_id.entry(old.clone()).or_insert(entry);
+                if first != id {
+                    self.note(format!(
+                        "two orders have the id {old}: both are kept, as {first} and {id}"
+                    ));
+                }
+                // Tasks go with the twin that is being worked on, or else with the later one.
+                if !standing.is_running() {
+                    by_old_id.insert(old, entry);
+                }
             }
             added.push((id, order));
         }
-        let parents = |id: OrderId| {
-            added[added.partition_point(|(known, _)| *known < id)]
-                .1
-                .common
-                .standing
-        };
-        self.add_tasks(&mut change, team, tasks, &by_old_id, parents)?;
+        self.add_tasks(&mut change, team, tasks, &by_old_id)?;
         // Last, because only a running order takes tasks.
         for (id, old) in added {
             let now = change.now();
@@ -142,21 +147,16 @@ impl Import<'_> {
         team: &Team,
         tasks: Vec<OldTask>,
         orders: &Orders,
-        standing_of: impl Fn(OrderId) -> Standing,
     ) -> Result<()> {
         let manager = team.roster().top_planner().id.as_str();
         let mut known = HashMap::new();
         let mut added = Vec::new();
         for mut old in tasks {
-            let mut order = old
-                .parent
-                .as_ref()
-                .and_then(|parent| orders.get(parent))
-                .copied();
-            let parent = order.map_or(Standing::Started, &standing_of);
-            if old.common.standing.is_open()
-                && !matches!(parent, Standing::Waiting | Standing::Started)
-            {
+            let found = old.parent.as_ref().and_then(|parent| orders.get(parent));
+            let (mut order, parent) = found.map_or((None, Standing::Started), |&(id, standing)| {
+                (Some(id), standing)
+            });
+            if old.common.standing.is_open() && !parent.is_running() {
                 old.common.standing = Standing::Held;
                 // A closed order can't let its tasks go on, so this one stands alone.
                 order = order.filter(|_| parent.is_open());
@@ -215,7 +215,7 @@ impl Import<'_> {
         };
         if stuck {
             self.note(format!(
-                "{id} ({}) is blocked by nothing that came over; `shogun reassign {id}` starts it",
+                "{id} ({}) is blocked by nothing that came over; `shogun resume {id}` starts it",
                 task.name
             ));
         }
@@ -273,7 +273,7 @@ impl Import<'_> {
             self.note(format!("{manager} takes up {waiting} when the team starts; `shogun cancel ID` drops what is stale"));
             let text = format!(
                 "These came over from the earlier system unfinished: {waiting}.\n\nRead each with `shogun show ID`. Close an order \
-                 that is already met, and plan what is missing. `shogun reassign ID` starts a task that waits for nothing real."
+                 that is already met, and plan what is missing. `shogun resume ID` starts a task that waits for nothing real."
             );
             ledger.post(manager, SUPERVISOR, kind::ORDER, text);
         }
