@@ -75,6 +75,19 @@ impl Error {
         }
     }
 
+    /// If this is about a misspelt key or word, suggests the right one in place of listing all.
+    pub(crate) fn spelt_out(mut self) -> Self {
+        if let Some(suggestion) = crate::text::spelling(&self.message) {
+            self.message.truncate(
+                self.message
+                    .rfind(", expected ")
+                    .unwrap_or(self.message.len()),
+            );
+            self.hint = Some(suggestion);
+        }
+        self
+    }
+
     /// Adds the next step.
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
@@ -90,9 +103,7 @@ macro_rules! from_hinted {
     ($($error:ty => $kind:ident),* $(,)?) => {$(
         impl From<$error> for Error {
             fn from(error: $error) -> Self {
-                let failed = Self::failed(&error);
-                let hint = crate::text::spelling(&failed.message).or_else(|| error.hint());
-                Self { kind: ErrorKind::$kind, hint, ..failed }
+                Self { kind: ErrorKind::$kind, hint: error.hint(), ..Self::failed(&error) }.spelt_out()
             }
         }
     )*};

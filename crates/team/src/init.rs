@@ -29,6 +29,13 @@ pub struct Init {
     pub project: Option<std::path::PathBuf>,
 }
 
+impl Init {
+    fn theme_file(&self) -> Option<&Path> {
+        let theme = Path::new(self.theme.as_ref()?);
+        (theme.extension().is_some() || theme.components().count() > 1).then_some(theme)
+    }
+}
+
 impl Team {
     /// Writes a new home and opens it. It needs no tmux, git or agent CLI.
     ///
@@ -41,12 +48,7 @@ impl Team {
                 &settings_text(&Self::draft(home.clone(), init)?)?,
             )
         };
-        let file = init
-            .theme
-            .as_deref()
-            .map(Path::new)
-            .filter(|theme| theme.extension().is_some() || theme.components().count() > 1);
-        let Some(file) = file else {
+        let Some(file) = init.theme_file() else {
             return write(&home);
         };
         let theme = shogun_store::read_text(file)?
@@ -94,6 +96,14 @@ impl Team {
     /// # Errors
     /// `init` makes no team that can work.
     pub fn draft(home: Home, init: &Init) -> Result<Self> {
+        if let Some(file) = init.theme_file().filter(|_| !home.theme().exists()) {
+            return Err(
+                Error::refused("a theme file must be copied into a home first").with_hint(format!(
+                    "run `shogun init --theme {}`, then `shogun up`",
+                    file.display()
+                )),
+            );
+        }
         let mut usual = Settings::default();
         usual.theme = init.theme.clone().unwrap_or(usual.theme);
         let theme = crate::team::read_theme(&home, &usual)?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use schemars::schema_for;
+use schemars::{JsonSchema, schema_for};
 use serde_json::Value;
 use shogun_ledger::{Ledger, Plan};
 use shogun_roster::Theme;
@@ -35,6 +35,10 @@ impl Schema {
         Self {
             name: "plan",
             generate: || schema_for!(Plan).into(),
+        },
+        Self {
+            name: "inbox",
+            generate: || schema_for!(Inbox).into(),
         },
         Self {
             name: "ledger",
@@ -81,4 +85,33 @@ impl Schema {
         }
         Ok(())
     }
+}
+
+/// One agent's inbox. Outside scripts may add messages, and fields of their own.
+#[derive(JsonSchema)]
+#[expect(
+    dead_code,
+    reason = "it only describes the file, so that the mailbox crate needs no schemars"
+)]
+struct Inbox {
+    /// The messages, oldest first.
+    messages: Option<Vec<Message>>,
+}
+
+/// One message.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "as for `Inbox`")]
+struct Message {
+    /// Unique in its inbox.
+    id: Option<String>,
+    /// An agent, or a script's name.
+    from: Option<String>,
+    /// A free word for the kind of mail.
+    r#type: Option<String>,
+    /// The sender's local time.
+    timestamp: Option<String>,
+    /// The text.
+    content: String,
+    /// Whether it has been read; no if left out.
+    read: Option<bool>,
 }

@@ -97,7 +97,7 @@ pub fn up(args: Up, context: &Context) -> Result<()> {
     Ok(())
 }
 
-fn started_text(started: &Started) -> String {
+pub fn started_text(started: &Started) -> String {
     let mut text = String::new();
     if let Some(backup) = &started.backup {
         let _ = writeln!(text, "The old queue is in {}", backup.display());

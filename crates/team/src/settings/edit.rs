@@ -31,10 +31,7 @@ impl Home {
         edit(&mut text)?;
         let settings = shogun_store::from_yaml(text.as_str(), &path).map_err(|error| match error {
             // The line belongs to a text that was never saved.
-            shogun_store::Error::Invalid { message, .. } => Error {
-                hint: crate::text::spelling(&message),
-                ..Error::refused(message)
-            },
+            shogun_store::Error::Invalid { message, .. } => Error::refused(message).spelt_out(),
             other => other.into(),
         });
         let team = settings.and_then(|settings| Team::with_settings(self.clone(), settings))?;
@@ -60,7 +57,11 @@ impl Home {
                 }
             }
             let Some(value) = value else {
-                return text.remove(&path).map(drop);
+                if !text.remove(&path)? {
+                    // Not written is fine; not a setting at all is a slip.
+                    Team::open(self.clone())?.setting(Some(key))?;
+                }
+                return Ok(());
             };
             // The first reading that the settings take wins. Text goes first, to keep `a: b # c` whole.
             let typed = shogun_store::from_yaml::<Value>(value, "the value".as_ref()).ok();

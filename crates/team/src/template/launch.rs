@@ -15,6 +15,9 @@ use crate::{Home, PERSON, Result, Schema, Settings, Team, YamlText};
 const FOREIGN_COMMANDS: &str = "This was written for another tool. Where it says to run `clawteam`, to poll or to \
     wait, use the `shogun` commands and end your turn instead.";
 
+/// Ends the name of a CLI that a template's `command` defines.
+const OWN_CLI: &str = "-cli";
+
 /// What a template's team is to do, and on what.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Launch {
@@ -161,7 +164,15 @@ impl Launching<'_> {
         } else {
             self.cli_for(&member.command, id, text)?
         };
-        let settings: Settings = shogun_store::from_yaml(text.as_str(), path)?;
+        let mut settings: Settings = shogun_store::from_yaml(text.as_str(), path)?;
+        // The same program with other arguments has the same models.
+        let family = |cli: &String| {
+            let base = text.get(&["clis", cli, "extends"]).and_then(Value::as_str);
+            base.filter(|_| cli.ends_with(OWN_CLI))
+                .unwrap_or(cli)
+                .to_owned()
+        };
+        settings.cli = family(&settings.cli);
         let automatic =
             self.launch.model_strategy.or(outline.model_strategy) == Some(Strategy::Auto);
         let sources = ModelSources {
@@ -175,7 +186,7 @@ impl Launching<'_> {
         let model = settings
             .resolve_model(
                 sources,
-                cli.as_ref().unwrap_or(&settings.cli),
+                &family(cli.as_ref().unwrap_or(&settings.cli)),
                 &settings.models()?,
             )
             .model;
@@ -214,7 +225,7 @@ impl Launching<'_> {
         if known && base == program && args.is_empty() {
             return Ok(Some(program.clone()));
         }
-        let name = format!("{}-cli", owner.to_ascii_lowercase());
+        let name = owner.to_ascii_lowercase() + OWN_CLI;
         let mut cli = json!({ "command": program, "args": args });
         if known {
             cli["extends"] = base.into();

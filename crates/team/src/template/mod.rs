@@ -212,10 +212,9 @@ impl Template {
                 .filter(|byte| *byte == b'\n')
                 .count()
                 + 1;
-            let hint = crate::text::spelling(error.message())
-                .unwrap_or_else(|| format!("correct line {line}, then try again"));
             Error::refused(format!("{}:{line}: {}", origin.display(), error.message()))
-                .with_hint(hint)
+                .with_hint(format!("correct line {line}, then try again"))
+                .spelt_out()
         };
         let mut template: Self = toml::from_str(&source).map_err(located)?;
         let written = toml::from_str(&source).map_err(located)?;

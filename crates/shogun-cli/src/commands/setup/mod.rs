@@ -51,7 +51,7 @@ pub enum Command {
 
 pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
     match command {
-        Command::Launch(args) => return templates::launch(args, context),
+        Command::Launch(args) => templates::launch(args, context)?,
         Command::Templates(args) => templates::list(args, context)?,
         Command::Teams => teams::list(context)?,
         Command::Import(args) => import::run(args, context)?,

@@ -101,7 +101,7 @@ fn row(root: &std::path::Path) -> Result<Row> {
         home: root.to_owned(),
         theme: team.roster().theme_name().to_owned(),
         agents: team.roster().agents().len(),
-        running: Lock::is_held(&team.home().run().join("supervisor.lock"))?,
+        running: Lock::is_held(&team.home().supervisor_lock())?,
         open_orders: team.snapshot()?.open_orders().count(),
         error: None,
     })

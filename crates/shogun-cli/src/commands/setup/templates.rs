@@ -1,12 +1,14 @@
 //! `shogun launch` and `shogun templates`
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use shogun_team::{Home, Launch, Result, Schema, Template};
+use shogun_supervisor::{self as supervisor, Flags};
+use shogun_team::settings::FORMAT;
+use shogun_team::{Error, Home, Init, Launch, Result, Schema, Template};
 
+use crate::commands::up::started_text;
 use crate::commands::verb::read_stdin;
 use crate::context::{Context, cwd, user_folder};
 use crate::output::note;
@@ -19,11 +21,13 @@ pub struct LaunchArgs {
     #[command(flatten)]
     launch: Launch,
     /// Make the team and its tasks, and leave starting it to `shogun up`
-    #[arg(long)]
+    #[arg(long, conflicts_with = "Flags")]
     no_start: bool,
+    #[command(flatten)]
+    flags: Flags,
 }
 
-pub fn launch(mut args: LaunchArgs, context: &Context) -> Result<ExitCode> {
+pub fn launch(mut args: LaunchArgs, context: &Context) -> Result<()> {
     context.require_person()?;
     if args.launch.goal == "-" {
         args.launch.goal = read_stdin()?;
@@ -44,33 +48,56 @@ pub fn launch(mut args: LaunchArgs, context: &Context) -> Result<ExitCode> {
     } else {
         wanted
     };
-    let settings = inherited.unwrap_or_else(|| Schema::modeline("settings") + "format: 1\n");
+    let host = context.host()?;
+    let settings = inherited.unwrap_or_else(|| {
+        let installed = supervisor::draft_team(home.clone(), &Init::default(), &host);
+        let cli = installed.map(|team| format!("cli: {}\n", team.settings().cli));
+        format!(
+            "{}format: {FORMAT}\n{}",
+            Schema::modeline("settings"),
+            cli.unwrap_or_default()
+        )
+    });
     let (team, order) = template.launch(home, &args.launch, &settings)?;
     super::register(team.home());
 
     let (root, agents) = (team.home().root(), template.agents().collect::<Vec<_>>());
+    let nearest = Home::find(&cwd()?).is_ok_and(|found| found.root() == root);
+    let quoted = shlex::try_quote(&root.to_string_lossy())
+        .unwrap_or_default()
+        .into_owned();
+    let shogun = if nearest {
+        "shogun".to_owned()
+    } else {
+        format!("shogun --home {quoted}")
+    };
     let mut text = format!(
-        "Made the team {} ({}) and gave it order {order}.",
+        "Made the team {} ({}) and gave it order {order}.\n",
         team.roster().theme_name(),
         agents.join(", ")
     );
-    if !Home::find(&cwd()?).is_ok_and(|found| found.root() == team.home().root()) {
-        text += &format!(
-            "\nIts home is {}: name that with --home, or in SHOGUN_HOME.",
-            root.display()
-        );
-    }
-    //START
-    let next = if args.no_start {
-        "`shogun up` starts it.".to_owned()
+    if args.no_start {
+        text += &format!("Start it with `{shogun} up`.");
     } else {
-        format!("`shogun attach` shows it, and `shogun wait {order}` prints the result.")
-    };
-    context.out.print(
-        &json!({ "home": root.to_string_lossy(), "order": order, "agents": agents }),
-        || Ok(format!("{text}\n{next}")),
-    )?;
-    Ok(ExitCode::SUCCESS)
+        let started = supervisor::up(&team, &host, &args.flags).map_err(|error| {
+            let next = format!("the team and its order are made; `{shogun} up` starts it");
+            let hint = error
+                .hint
+                .iter()
+                .chain([&next])
+                .cloned()
+                .collect::<Vec<_>>()
+                .join("\n");
+            Error::with_hint(error, hint)
+        })?;
+        text += &started_text(&started).replace("`shogun ", &format!("`{shogun} "));
+        text += &format!("\n`{shogun} wait {order}` prints the result.");
+        team.uncommitted_note()?
+            .iter()
+            .for_each(|remark| note(remark));
+    }
+    let made = json!({ "home": root.to_string_lossy(), "order": order, "agents": agents });
+    context.out.print(&made, || Ok(text))
 }
 
 /// A free folder next to `home`, named after it and the team.
