@@ -1,6 +1,9 @@
 //! The command line as scripts and agents use it, with no team running.
 
 mod chain_of_command;
+mod generated;
+mod import;
+mod instructions;
 mod landing;
 mod landing_faults;
 mod mail;
@@ -8,8 +11,11 @@ mod mcp;
 mod memory;
 mod projects;
 mod questions;
+mod routing;
+mod settings;
 mod skills;
 mod steering;
 mod support;
 mod tasks;
+mod templates;
 mod todos;

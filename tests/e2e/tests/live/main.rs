@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 #[allow(dead_code, unused_imports)]
+mod shapes;
 mod support;
 
 mod landing;

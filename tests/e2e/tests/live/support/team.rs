@@ -103,6 +103,11 @@ pub struct Team<'a> {
 }
 
 impl Team<'_> {
+    /// The team of a test that makes the home itself.
+    pub fn of(sandbox: &Sandbox) -> Team<'_> {
+        Team { sandbox }
+    }
+
     pub fn home(&self) -> PathBuf {
         self.sandbox.project().join(".shogun")
     }
