@@ -115,11 +115,22 @@ impl Repository {
         self.record("units").join(unit).is_file()
     }
 
-    /// Whether anything has landed on a unit's integration branch.
-    pub fn has_landed(&self, unit: &str) -> Result<bool> {
+    /// Whether a task, or with none any task, has landed on a unit's integration branch.
+    pub fn has_landed(&self, unit: &str, task: Option<&str>) -> Result<bool> {
+        if !self.has_unit(unit) {
+            return Ok(false);
+        }
         let session = self.reader();
-        Ok(self.has_unit(unit)
-            && session.existing_tip(&self.unit_branch(unit))? != session.origin(unit)?.base)
+        let (base, tip) = (
+            session.origin(unit)?.base,
+            session.existing_tip(&self.unit_branch(unit))?,
+        );
+        match task {
+            Some(task) => Ok(session
+                .landing_of(&self.task_branch(checked(task)?), &base, &tip)?
+                .is_some()),
+            None => Ok(tip != base),
+        }
     }
 
     /// The name of a task's branch.

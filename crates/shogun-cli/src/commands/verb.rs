@@ -39,6 +39,12 @@ pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
     if matches!(verb, Verb::Status(_)) && std::io::stdout().is_terminal() {
         Overview::wait_for_look(team.home());
     }
+    // An order needs no git, so a sandbox that has none only goes without the remark.
+    if matches!(&verb, Verb::Order(order) if order.project.is_none())
+        && let Ok(Some(remark)) = team.uncommitted_note()
+    {
+        note(&remark);
+    }
     match verb {
         // Printing comes first, so that mail which could not be shown stays unread.
         Verb::Inbox(args) => {

@@ -69,7 +69,13 @@ impl Change<'_> {
             if self.task(id)?.status == TaskStatus::Review {
                 self.find_reviewer(id)?;
             }
-            if self.task(id)?.status == TaskStatus::Landing && !pipeline.worktrees {
+            let task = self.task(id)?;
+            // Work that is on a branch is not done just because worktrees were since turned off.
+            let on_a_branch = task
+                .evidence
+                .as_ref()
+                .is_some_and(|found| found.commit.is_some());
+            if task.status == TaskStatus::Landing && !pipeline.worktrees && !on_a_branch {
                 self.landed(id)?;
             }
         }

@@ -55,7 +55,7 @@ impl Team {
         if !with_checks {
             site.checks = Checks::none();
         }
-        if !site.git()?.has_landed(&id.to_string())? {
+        if !site.git()?.has_landed(&id.to_string(), None)? {
             return Err(Error::refused(format!("nothing has landed for {id}"))
                 .with_hint(format!("`shogun show {id}` tells where it stands")));
         }

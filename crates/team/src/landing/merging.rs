@@ -108,10 +108,7 @@ impl Lander<'_> {
         if is_unchanged(&*change, task) {
             change.landed(id)?;
         } else if change.task(id)?.status != TaskStatus::Paused {
-            let text = format!(
-                "{id} landed in the very moment that it was taken back. `shogun undo {id}` reverts it."
-            );
-            alert(&mut change, &format!("late {id}"), unit_of(task), text)?;
+            warn_landed_anyway(&mut change, task)?;
         }
         if let Some(merge) = &merge {
             record_merge(&mut change, id.into(), merge.clone())?;
@@ -185,6 +182,14 @@ impl Team {
             Delivery::Blocked(obstacle) => waiting(&obstacle),
         })
     }
+}
+
+/// Tells the person of a task that was taken back between the move of the branch and the ledger hearing of it.
+pub(super) fn warn_landed_anyway(change: &mut Change<'_>, task: &Task) -> Result<()> {
+    let id = task.id;
+    let text =
+        format!("{id} had already landed when it was taken back. `shogun undo {id}` reverts it.");
+    alert(change, &format!("late {id}"), unit_of(task), text)
 }
 
 /// The units to merge now, and whether the person has accepted each.

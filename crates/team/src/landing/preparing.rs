@@ -5,6 +5,7 @@ use std::thread;
 use shogun_ledger::{Action, Intent, Records, Snapshot, Task, TaskId, TaskStatus};
 use shogun_worktrees::{Basis, name_some};
 
+use super::merging::warn_landed_anyway;
 use super::site::uncommitted_note;
 use super::{Lander, alert, title_of, unit_of};
 use crate::{Result, SUPERVISOR};
@@ -42,7 +43,7 @@ impl Lander<'_> {
 
     fn save(&self, ledger: &Snapshot, intent: &Intent, id: TaskId) -> Result<()> {
         let task = ledger.task(id)?;
-        let mut saved = None;
+        let (mut saved, mut landed) = (None, false);
         // The next start saves the worktree anyway, and a landed task has nothing to tell of.
         let superseded = task.status == TaskStatus::Done
             || (task.is_held_by(&intent.agent) && task.status != TaskStatus::Preparing);
@@ -51,8 +52,14 @@ impl Lander<'_> {
                 repository.submit(&id.to_string(), &title_of(&task))?;
             }
             saved = repository.release(&intent.agent, &id.to_string())?;
+            landed = !task.status.is_open()
+                && task.evidence.is_some()
+                && repository.has_landed(&unit_of(&task).to_string(), Some(&id.to_string()))?;
         }
         let mut change = self.team.begin(SUPERVISOR)?;
+        if landed {
+            warn_landed_anyway(&mut change, &task)?;
+        }
         change.fulfil(intent.id);
         change.commit()?;
         self.note(match saved {

@@ -427,3 +427,54 @@ fn init_suggests_checks_and_leaves_them_unset() {
             .contains("# checks:\n#   - go test ./...\n")
     );
 }
+
+#[test]
+fn an_order_names_the_uncommitted_files_that_workers_will_not_see() {
+    let project = Project::in_git("");
+    assert_eq!(project.run(&["order", "Build"]).stderr, "");
+    project.write("notes", "mine");
+    assert!(
+        project
+            .run(&["order", "Build"])
+            .stderr
+            .contains("uncommitted changes in notes.")
+    );
+}
+
+/// The order `o1`, whose task `t1` has changed `a` and waits for its review.
+fn task_in_review() -> Project {
+    let project = Project::in_git("");
+    project.plan("tasks: [{name: one, description: a}]");
+    project.land();
+    project.work("t1", "echo two > a");
+    project.land();
+    project
+}
+
+#[test]
+fn turning_worktrees_off_does_not_make_unmerged_work_done() {
+    let project = task_in_review();
+    project.add_settings("worktrees: false");
+    project.pass("t1");
+    assert!(
+        project
+            .run(&["land"])
+            .refused()
+            .contains("`worktrees: true`")
+    );
+    assert_eq!(project.status("t1"), "landing");
+}
+
+#[test]
+fn a_task_cancelled_after_a_crash_that_hid_its_landing_is_pointed_out() {
+    let project = task_in_review();
+    project.pass("t1");
+    project.sh("cp -R .shogun/queue ../before");
+    project.land();
+    project.sh("rm -r .shogun/queue .shogun/run; mv ../before .shogun/queue");
+    project.run(&["cancel", "t1"]).ok();
+    project.land();
+    assert!(project.decisions()[0].contains("`shogun undo t1`"));
+    project.run(&["undo", "t1"]).ok();
+    assert_eq!(project.json(&["diff", "o1"])["patch"], "");
+}
