@@ -27,24 +27,19 @@ impl Archive<'_> {
         Ok(numbers.map(|number| Ok(Contents::load(&self.path(number))?.messages)))
     }
 
-    /// Stores `records`, but not those left here by a move that was interrupted.
-    pub(crate) fn add(&self, records: &[Record]) -> Result<()> {
+    /// Stores messages in the tidy layout, but not those left here by a move that was interrupted.
+    pub(crate) fn add(&self, mut added: Vec<String>) -> Result<()> {
         let mut number = self.numbers()?.pop().unwrap_or(1);
         let bytes = store::read_bytes(&self.path(number))?.unwrap_or_else(|| HEADER.into());
         let mut text = String::from_utf8(bytes).unwrap_or_default();
 
         let present: HashSet<_> = text.trim_end().split(MESSAGE_START).collect();
-        let mut added = Vec::new();
-        for record in records {
-            let entry = record.to_archived()?;
-            if !present.contains(&entry["- ".len()..entry.len() - 1]) {
-                added.push(entry);
-            }
-        }
+        let offered = added.len();
+        added.retain(|entry| !present.contains(&entry["- ".len()..entry.len() - 1]));
         let is_tidy = text == HEADER
             || (text.starts_with("messages:\n- ") && text.ends_with("\n  read: true\n"));
         // An interrupted move stays in one file, where a further try would look for it.
-        if !is_tidy || (text.len() > FULL_BYTES && added.len() == records.len()) {
+        if !is_tidy || (text.len() > FULL_BYTES && added.len() == offered) {
             (number, text) = (number + 1, HEADER.to_owned());
         }
         text.extend(added);

@@ -19,9 +19,7 @@ pub(crate) const MAX_INBOX_BYTES: usize = 256 << 20;
 pub(crate) const HEADER: &str = "messages:\n";
 pub(crate) const MESSAGE_START: &str = "\n- ";
 const MAX_ID_BYTES: usize = 200;
-const ID_FIELD: &str = "\n  id: ";
-const READ_FIELD: &str = "  read: ";
-const UNREAD_LINE: &str = "\n  read: false\n";
+pub(crate) const READ_FIELD: &str = "  read: ";
 const UNREAD: &str = "false";
 /// As long as `false`, which it overwrites in place.
 pub(crate) const READ: &str = "true ";
@@ -77,11 +75,6 @@ impl Record {
         let hashes =
             parts.map(|part| xxh3_64(part.map_or(&[][..], |text| text.as_bytes())).to_le_bytes());
         xxh3_64(hashes.as_flattened())
-    }
-
-    /// The message as it stands in the archive.
-    pub(crate) fn to_archived(&self) -> Result<String> {
-        Ok(format!("{}{READ_FIELD}true\n", to_yaml(&[self])?))
     }
 
     /// The unread message with a mark before it, to append at `offset`.
@@ -171,7 +164,7 @@ impl Contents {
     }
 }
 
-fn parse_yaml<T: serde::de::DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
+pub(crate) fn parse_yaml<T: serde::de::DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
     // Scripts may overfill an inbox, and its owner must still be able to empty it.
     let limit = 2 * MAX_INBOX_BYTES;
     Ok(store::from_yaml_within(
@@ -179,13 +172,6 @@ fn parse_yaml<T: serde::de::DeserializeOwned>(bytes: &[u8], path: &Path) -> Resu
         path,
         limit,
     )?)
-}
-
-/// The unread messages in the tail of a tidy file.
-pub(crate) fn parse_unread(tail: &[u8], path: &Path) -> Result<Vec<Record>> {
-    let mut records: Vec<Record> = parse_yaml(tail, path)?;
-    records.retain(|record| !record.read);
-    Ok(records)
 }
 
 /// Marking one message read must never mark another. The ids made here come out the same at every
@@ -229,31 +215,4 @@ fn cut_message(bytes: &[u8]) -> Option<usize> {
         }
     };
     is_cut.then_some(start)
-}
-
-/// Where an unread message lies in the tail of a tidy file.
-pub(crate) struct Unread<'a> {
-    /// The line end before its dash.
-    pub start: usize,
-    /// Its `false`.
-    pub flag: usize,
-    /// Its id as YAML, with the line end.
-    pub id: &'a [u8],
-}
-
-/// Finds the unread messages in the tail of a tidy file.
-pub(crate) fn find_unread(tail: &[u8]) -> impl Iterator<Item = Unread<'_>> {
-    let (dash, id) = (
-        memmem::FinderRev::new(MESSAGE_START),
-        memmem::FinderRev::new(ID_FIELD),
-    );
-    memmem::find_iter(tail, UNREAD_LINE).filter_map(move |line| {
-        let id_start = id.rfind(&tail[..line])? + ID_FIELD.len();
-        let id_end = id_start + memchr::memchr(b'\n', &tail[id_start..])?;
-        Some(Unread {
-            start: dash.rfind(&tail[..id_start])?,
-            flag: line + 1 + READ_FIELD.len(),
-            id: &tail[id_start..=id_end],
-        })
-    })
 }

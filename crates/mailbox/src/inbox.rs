@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use shogun_store::{self as store, Stamp};
 
 use crate::archive::Archive;
-use crate::format::{Contents, MAX_INBOX_BYTES, READ, Record, find_unread, parse_unread};
+use crate::format::{Contents, MAX_INBOX_BYTES, READ, Record};
 use crate::index::Index;
 use crate::keys::{Key, KeyTable, Tally, keys_of};
 use crate::lock::InboxLock;
+use crate::tidy::{find_unread, parse_unread, split_off_read};
 use crate::{Draft, Error, Receipt, Result};
 
 /// The original's scripts delete all but the last 30 read messages, so those are moved out first.
@@ -197,13 +198,17 @@ impl<'a> Inbox<'a> {
 
     fn archive_read_mail(&mut self) -> Result<()> {
         let archive = Archive(&self.paths.archive);
-        let mut contents = Contents::load(&self.paths.inbox)?;
-        let read: Vec<_> = contents
-            .messages
-            .extract_if(.., |record| record.read)
-            .collect();
+        let path = &self.paths.inbox;
+        let (rest, read) = split_off_read(&store::read_text(path)?.unwrap_or_default());
+        let contents = Contents::parse(rest.as_bytes(), path)?;
+        if (read.len() as u64, contents.messages.len() as u64)
+            != (self.index.read, self.index.unread)
+        {
+            // Somebody edited it without the lock, so it may no longer be tidy.
+            return Ok(());
+        }
         let before = archive.stamp()?;
-        archive.add(&read)?;
+        archive.add(read)?;
         if let Some(keys) = self
             .index
             .keys

@@ -45,6 +45,7 @@ mod keys;
 mod lock;
 mod mailbox;
 mod message;
+mod tidy;
 
 pub use error::{Error, Result};
 pub use mailbox::{Mailbox, broadcast};

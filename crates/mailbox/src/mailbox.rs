@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use shogun_store::{self as store, Watcher};
 
 use crate::archive::Archive;
-use crate::format::{Contents, Record, parse_unread};
+use crate::format::{Contents, Record};
 use crate::inbox::{Inbox, Paths, open_to_read, read_tail};
 use crate::index::Index;
 use crate::lock::{self, InboxLock};
+use crate::tidy::parse_unread;
 use crate::{Draft, Error, Message, Receipt, Result};
 
 /// One recipient's mail. It holds no open file, so it is cheap to make, clone and share.

@@ -19,6 +19,8 @@ fn any_text_comes_back_byte_for_byte() {
         "将軍 ผู้จัดการ 🏯",
         "\0\x1b[2J",
         "a\n  read: false\n- content: b\n  id: c\n# 10+99\n---\n",
+        "two\n\n    lines\n",
+        "a\n  read: true\n#",
         &large,
     ];
     sent.iter().for_each(|text| drop(send(&bob, text)));
