@@ -117,15 +117,22 @@ impl<'a> Bench<'a> {
         self.folder.join(path)
     }
 
+    /// `text` as a command's standard input.
+    pub fn input(&self, text: &str) -> fs::File {
+        self.sandbox.write(self.path("input"), text);
+        fs::File::open(self.path("input")).expect("it was just written")
+    }
+
     /// Makes an order with `count` open tasks, and gives its id.
     pub fn plan(&self, count: usize) -> String {
         let order = id_from(&mut self.shogun(&["order", TEXT, "--json"]));
         let task =
             |n| json!({"name": format!("part{n}"), "description": TEXT, "assignee": OVERWORKED});
         let plan = json!({"tasks": (0..count).map(task).collect::<Value>()});
-        self.sandbox.write(self.path("plan.json"), plan.to_string());
-        let plan = fs::File::open(self.path("plan.json")).expect("it was just written");
-        output(self.as_agent(MANAGER, &["plan", &order]).stdin(plan));
+        output(
+            self.as_agent(MANAGER, &["plan", &order])
+                .stdin(self.input(&plan.to_string())),
+        );
         order
     }
 

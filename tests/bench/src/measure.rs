@@ -18,7 +18,8 @@ pub fn output(command: &mut Command) -> String {
     let [printed, errors] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap_or_default());
     assert!(
-        output.status.success(),
+        // A hook reports its failures only on standard error.
+        output.status.success() && !errors.contains("shogun hook:"),
         "{command:?} failed:\n{printed}{errors}"
     );
     printed

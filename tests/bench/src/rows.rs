@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use serde_json::json;
+
 use crate::bench::{BEHIND, Bench, MANAGER, READER, REVIEWER, TEXT, WORKER, id_from, json_from};
 use crate::landing;
 use crate::measure::{output, time};
@@ -49,6 +51,10 @@ pub const ROWS: &[Row] = &[
     row("send to reader's print", |bench| wake(bench).printed, 2, "hcom", |bench| hcom_wake(bench).printed),
     row("send to reader's exit", |bench| wake(bench).exited, 2, "hcom", |bench| hcom_wake(bench).exited),
     row("status", status, 2, "hcom", hcom_status),
+    row("hook before a tool", |bench| hook(bench, "PreToolUse"), 1, "our send", send),
+    row("hook after a tool", |bench| hook(bench, "PostToolUse"), 1, "our send", send),
+    row("send, 1 MB", |bench| large_mail(bench).sent, 2, "hcom", |bench| hcom_large_mail(bench).sent),
+    row("inbox, 1 MB", |bench| large_mail(bench).read, 2, "hcom", |bench| hcom_large_mail(bench).read),
     row("task", |bench| task_life(bench).made, 30, "ClawTeam", |bench| clawteam_task(bench).1),
     row("done", |bench| task_life(bench).done, 30, "ClawTeam", clawteam_done),
     Row { prepare: open_1000_tasks, ..row("tasks --json, 1,000 open", tasks, 10, "ClawTeam", clawteam_tasks) },
@@ -141,6 +147,40 @@ fn status(bench: &Bench<'_>) -> Duration {
 
 fn hcom_status(bench: &Bench<'_>) -> Duration {
     time(&mut bench.hcom(&["list", "--json"]), BEHIND)
+}
+
+/// What Claude Code runs around each shell command.
+fn hook(bench: &Bench<'_>, event: &str) -> Duration {
+    let payload = json!({
+        "session_id": "0b5e7c1a", "cwd": bench.path(""), "hook_event_name": event,
+        "tool_name": "Bash", "tool_input": {"command": "cargo test --workspace 2>&1 | tail -20"},
+    });
+    let mut command = bench.as_agent(WORKER, &["hook", "claude", event]);
+    time(command.stdin(bench.input(&payload.to_string())), "")
+}
+
+struct LargeMail {
+    sent: Duration,
+    read: Duration,
+}
+
+fn large_mail(bench: &Bench<'_>) -> LargeMail {
+    let sender = bench.as_agent(MANAGER, &["send", READER, "-"]);
+    time_large_mail(bench, sender, bench.as_agent(READER, &["inbox", "--json"]))
+}
+
+fn hcom_large_mail(bench: &Bench<'_>) -> LargeMail {
+    let sender = bench.hcom(&["send", "--name", MANAGER, &format!("@{READER}")]);
+    time_large_mail(bench, sender, hcom_listen(bench))
+}
+
+fn time_large_mail(bench: &Bench<'_>, mut sender: Command, mut reader: Command) -> LargeMail {
+    let text = format!("{TEXT}\n").repeat(1_000_000 / (TEXT.len() + 1));
+    let sent = time(sender.stdin(bench.input(&text)), "");
+    LargeMail {
+        sent,
+        read: time(&mut reader, TEXT),
+    }
 }
 
 /// Each includes the mail that it causes: the worker's brief, and the request for a review.
