@@ -29,10 +29,14 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn attend_to_duties(&mut self) -> Result<()> {
+    pub(super) fn fetch_mail(&self) -> Result<()> {
         for message in self.query::<Vec<Message>>(&["inbox"])? {
             self.hear(&message.content);
         }
+        Ok(())
+    }
+
+    pub(super) fn attend_to_duties(&mut self) -> Result<()> {
         let me = Some(self.who.agent.clone());
         // One look only: a task that is given out meanwhile comes with a wake-up of its own.
         for task in self.query::<Vec<Task>>(&["tasks"])? {

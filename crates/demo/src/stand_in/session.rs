@@ -45,11 +45,20 @@ pub(super) enum Ending {
     Silent,
 }
 
+/// Whether there is mail that the stand-in has not yet acted on.
+#[derive(PartialEq)]
+enum Mail {
+    None,
+    Handed,
+    ToFetch,
+}
+
 pub(super) struct Session {
     pub(super) who: StandIn,
     show: Box<dyn Fn(Sign) + Send>,
     id: String,
     deaf: bool,
+    mail: Mail,
     /// The last thing said in this turn.
     pub(super) answer: Option<String>,
 }
@@ -62,6 +71,7 @@ impl Session {
             show: Box::new(show),
             id,
             deaf: false,
+            mail: Mail::None,
             answer: None,
         }
     }
@@ -120,24 +130,26 @@ impl Session {
     }
 
     fn respond(&mut self, prompt: &str) -> Result<()> {
-        let mut woken = self.hook("UserPromptSubmit", json!({"prompt": prompt}));
+        let handed = self.hook("UserPromptSubmit", json!({"prompt": prompt}));
         if prompt.starts_with('/') {
             self.perform(&Step::all_in(prompt)?, "", Path::new("."))?;
-        } else if prompt.to_lowercase().contains("shogun") {
-            woken = true;
-        } else {
+        } else if !prompt.to_lowercase().contains("shogun") {
             self.pass_on_order(prompt)?;
+        } else if !handed && !self.deaf {
+            self.mail = Mail::ToFetch;
         }
         let mut continued = false;
         loop {
-            if woken && !self.deaf {
+            while self.mail != Mail::None {
+                if std::mem::replace(&mut self.mail, Mail::None) == Mail::ToFetch {
+                    self.fetch_mail()?;
+                }
                 self.attend_to_duties()?;
             }
-            woken = self.hook(
+            if !self.hook(
                 "Stop",
                 json!({"stop_hook_active": continued, "last_assistant_message": self.answer}),
-            );
-            if !woken {
+            ) {
                 return Ok(());
             }
             continued = true;
@@ -211,7 +223,7 @@ impl Session {
         self.record("dialog", if allowed { "allowed" } else { "denied" });
     }
 
-    fn tool<T>(&self, name: &str, input: Value, call: impl FnOnce() -> Result<T>) -> Result<T> {
+    fn tool<T>(&mut self, name: &str, input: Value, call: impl FnOnce() -> Result<T>) -> Result<T> {
         let fields = json!({"tool_name": name, "tool_input": input});
         let verdict = &self.raw_hook("PreToolUse", fields.clone())["hookSpecificOutput"];
         if verdict["permissionDecision"] == "deny" {
@@ -244,12 +256,19 @@ impl Session {
     }
 
     /// Fires a hook, and tells whether it handed over any text.
-    fn hook(&self, event: &str, fields: Value) -> bool {
+    fn hook(&mut self, event: &str, fields: Value) -> bool {
         let reply = self.raw_hook(event, fields);
         let text = reply["hookSpecificOutput"]["additionalContext"]
             .as_str()
             .or(reply["reason"].as_str());
-        text.inspect(|text| self.hear(text)).is_some()
+        let Some(text) = text else { return false };
+        self.hear(text);
+        self.mail = if text.contains("shogun inbox") {
+            Mail::ToFetch
+        } else {
+            Mail::Handed
+        };
+        true
     }
 
     fn raw_hook(&self, event: &str, mut fields: Value) -> Value {
