@@ -1,12 +1,16 @@
 use std::time::{Duration, Instant};
 
 /// How long a wait lasts before the test fails. Generous, because test machines are loaded.
+/// `SHOGUN_TEST_PATIENCE` gives another number of seconds.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Polls until `probe` yields a value. Panics, naming `what`, after [`PATIENCE`].
 #[track_caller]
 pub fn wait_for<T>(what: &str, probe: impl FnMut() -> Option<T>) -> T {
-    wait_within(PATIENCE, what, probe)
+    let seconds = std::env::var("SHOGUN_TEST_PATIENCE")
+        .ok()
+        .and_then(|seconds| seconds.parse().ok());
+    wait_within(seconds.map_or(PATIENCE, Duration::from_secs), what, probe)
 }
 
 /// Polls until `condition` holds. Panics, naming `what`, after [`PATIENCE`].
