@@ -2,11 +2,13 @@
 
 #![cfg(unix)]
 
-#[allow(dead_code, unused_imports)]
 mod shapes;
 mod support;
 
+mod demo;
 mod landing;
 mod learning;
+mod orders;
 mod phone;
+mod real_delivery;
 mod stand_in;

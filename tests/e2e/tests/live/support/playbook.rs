@@ -75,9 +75,14 @@ impl Playbook {
     pub fn reply(&self, request: &Request, project: &std::path::Path) -> Reply {
         let mut seen = Vec::new();
         let mut steps = VecDeque::new();
+        let mut taken = None;
         for entry in &request.history {
             match entry {
                 Entry::User(text) | Entry::ToolResult(text) => {
+                    if let Some(refused) = taken.take_if(|_| text.contains("This call was not run"))
+                    {
+                        steps.push_front(refused);
+                    }
                     for duty in duties(text, &mut seen, project) {
                         // Mail that is handed over again starts its duty again.
                         steps.retain(|(earlier, _)| *earlier != duty);
@@ -88,13 +93,13 @@ impl Playbook {
                         );
                     }
                 }
-                Entry::Call { .. } => drop(steps.pop_front()),
+                Entry::Call { .. } => taken = steps.pop_front(),
                 Entry::Assistant(_) => {}
             }
         }
         match steps.pop_front() {
             Some((_, step)) => step,
-            None if is_bare_nudge(&request.new_text()) => shogun_call(&["inbox"]),
+            None if says_to_fetch_mail(&request.new_text()) => shogun_call(&["inbox"]),
             None => Reply::say("That is all for now."),
         }
     }
@@ -144,11 +149,9 @@ pub fn shogun_call(arguments: &[&str]) -> Reply {
     ))
 }
 
-fn is_bare_nudge(text: &str) -> bool {
-    text.contains("shogun inbox") && !text.contains(MAIL_HEADING)
+fn says_to_fetch_mail(text: &str) -> bool {
+    text.contains("More mail waits") || (text.contains("shogun inbox") && !text.contains("── "))
 }
-
-const MAIL_HEADING: &str = "## Mail";
 
 /// The duties that `text` gives, by the headings of Shogun's letters. `seen` holds earlier ones.
 fn duties(text: &str, seen: &mut Vec<Duty>, project: &std::path::Path) -> Vec<Duty> {
