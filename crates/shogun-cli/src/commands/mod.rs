@@ -37,6 +37,10 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
             lang,
         })) => inspect::session(&name, lang, context)?,
 
+        Command::Verb(verb @ (Verb::Switch(_) | Verb::Spawn(_))) => {
+            up::require_installed(&verb, context)?;
+            return verb::run(verb, context);
+        }
         Command::Verb(verb) => return verb::run(verb, context),
         Command::Mcp => mcp::run(context)?,
         Command::Setup(command) => return setup::run(command, context),

@@ -8,8 +8,9 @@ use std::time::Duration;
 use clap::Args;
 use shogun_cli_adapters::State;
 use shogun_supervisor::{self as supervisor, Flags, Panes, Preview, Started};
+use shogun_team::verbs::staffing::{SpawnArgs, SwitchArgs};
 use shogun_team::verbs::timeout;
-use shogun_team::{Error, Init, Result, Team};
+use shogun_team::{Caller, Error, Init, Result, Team, Verb};
 
 use crate::context::Context;
 use crate::output::note;
@@ -227,6 +228,20 @@ fn open_tabs(team: &Team, distribution: Option<&String>) -> Result<()> {
     {
         status if status.success() => Ok(()),
         status => Err(Error::refused(format!("wt.exe ended with {status}"))),
+    }
+}
+
+/// Keeps a running team's agent from being put on a CLI that could not start.
+pub fn require_installed(verb: &Verb, context: &Context) -> Result<()> {
+    let (Verb::Switch(SwitchArgs { cli: Some(cli), .. })
+    | Verb::Spawn(SpawnArgs { cli: Some(cli), .. })) = verb
+    else {
+        return Ok(());
+    };
+    match context.caller()? {
+        Caller::Person => supervisor::check_cli(&context.team()?, &context.host()?, cli),
+        // An agent may choose only among the CLIs that the owner has set up.
+        Caller::Agent(_) => Ok(()),
     }
 }
 

@@ -72,6 +72,13 @@ impl Launcher {
     /// Refuses an agent whose CLI is not installed, or can't run on this backend.
     pub fn check(&mut self, agent: &Agent) -> Result<()> {
         let adapter = self.adapter(agent)?;
+        self.check_program(&adapter).map_err(|error| Error {
+            message: format!("`{}`: {}", agent.id, error.message),
+            ..error
+        })
+    }
+
+    pub fn check_program(&self, adapter: &Adapter) -> Result<()> {
         let (title, program) = (adapter.title(), adapter.program());
         let in_project = self.team.project().join(program);
         let program = if program.contains('/') {
@@ -84,21 +91,18 @@ impl Launcher {
                 "choose another `cli` in {}",
                 self.team.home().settings().display()
             );
-            return Err(Error::refused(format!(
-                "`{}` runs {title}, but `{program}` is not installed",
-                agent.id
-            ))
-            .with_hint(match adapter.install() {
-                Some(install) => format!("install it with `{install}`, or {elsewhere}"),
-                None => format!("put it on PATH, or {elsewhere}"),
-            }));
+            return Err(
+                Error::refused(format!("{title} (`{program}`) is not installed")).with_hint(
+                    match adapter.install() {
+                        Some(install) => format!("install it with `{install}`, or {elsewhere}"),
+                        None => format!("put it on PATH, or {elsewhere}"),
+                    },
+                ),
+            );
         }
         if self.flags.is_headless() && !adapter.has_headless() {
-            return Err(Error::refused(format!(
-                "`{}` runs {title}, which has no headless mode",
-                agent.id
-            ))
-            .with_hint("give it another `cli`, or leave out --backend"));
+            return Err(Error::refused(format!("{title} has no headless mode"))
+                .with_hint("choose another `cli`, or leave out --backend"));
         }
         Ok(())
     }

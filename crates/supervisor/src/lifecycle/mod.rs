@@ -23,7 +23,7 @@ pub use first_home::{draft_team, init_team};
 pub use panes::Panes;
 pub use preview::{PlannedPane, Preview, preview};
 pub use supervise::{keep, supervise};
-pub use up::{Started, StartedAgent, up, up_clean};
+pub use up::{Started, StartedAgent, check_cli, up, up_clean};
 
 /// Makes one `up` or `down` of a home wait for another.
 fn take_turn(home: &Home) -> Result<Lock> {

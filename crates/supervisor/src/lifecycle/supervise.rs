@@ -28,6 +28,8 @@ const RESTART_AFTER: Duration = Duration::from_secs(1);
 
 /// Supervises the team that `up` started and gave this `seal`, until told to stop.
 ///
+/// `log` gets a line for each deed, if there is a window to show it in.
+///
 /// # Errors
 /// The record of that launch is gone or changed, or the supervisor can't run.
 pub fn supervise(
@@ -60,6 +62,9 @@ pub fn supervise(
     };
     let mut chores = crate::chores();
     chores.push(Box::new(crate::landing::Landing));
+    if backend.is_headless() {
+        return crate::run(team, backend, chores, |_| ());
+    }
     crate::run(team, backend, chores, log)
 }
 

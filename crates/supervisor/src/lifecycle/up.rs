@@ -128,6 +128,32 @@ pub(super) fn check(launcher: &mut Launcher) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a CLI that the running team could not start. With no team running, any will do.
+///
+/// # Errors
+/// It is not installed, has no headless mode where one is needed, or was described after `up`.
+pub fn check_cli(team: &Team, host: &Host, cli: &str) -> Result<()> {
+    let name = team
+        .settings()
+        .clis
+        .names()
+        .into_iter()
+        .find(|name| name.eq_ignore_ascii_case(cli));
+    let running = Record::read(team.home())
+        .filter(|record| !record.flags.setup_only && down::is_running(team));
+    let (Some(name), Some(record)) = (name, running) else {
+        return Ok(());
+    };
+    if !record.frozen.settings.clis.contains(name) {
+        return Err(
+            Error::refused(format!("`{name}` was described after the team started"))
+                .with_hint("run `shogun up` to take it in; running agents are left as they are"),
+        );
+    }
+    Launcher::new(team.clone(), host.clone(), record.flags)
+        .check_program(&record.frozen.settings.clis.get(name)?)
+}
+
 pub(super) fn check_tmux(host: &Host) -> Result<String> {
     Tmux::new().version().map_err(|error| match error {
         driver::Error::NotInstalled | driver::Error::TooOld(_) => Error::refused(error.to_string())

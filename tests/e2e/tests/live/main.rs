@@ -6,9 +6,13 @@ mod shapes;
 mod support;
 
 mod demo;
+mod headless;
 mod landing;
+mod launch;
 mod learning;
 mod orders;
 mod phone;
 mod real_delivery;
+mod restore;
+mod staffing;
 mod stand_in;

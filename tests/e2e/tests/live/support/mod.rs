@@ -1,10 +1,12 @@
 //! What the live tests share.
 
+mod commands;
 mod playbook;
 mod team;
 
 use std::fs;
 
+pub use commands::{all_panes, refusal};
 pub use playbook::{Duty, Playbook, shogun_call};
 pub use shogun_harness::*;
 pub use team::{Setup, Team};
