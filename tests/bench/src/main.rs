@@ -5,6 +5,7 @@
 
 mod bench;
 mod landing;
+mod launch;
 mod measure;
 mod rows;
 

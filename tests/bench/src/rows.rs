@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::bench::{BEHIND, Bench, MANAGER, READER, REVIEWER, TEXT, WORKER, id_from, json_from};
 use crate::landing;
+use crate::launch;
 use crate::measure::{output, time};
 
 /// Does a piece of work once, and says how long the part that counts took.
@@ -55,6 +56,7 @@ pub const ROWS: &[Row] = &[
     row("hook after a tool", |bench| hook(bench, "PostToolUse"), 1, "our send", send),
     row("send, 1 MB", |bench| large_mail(bench).sent, 2, "hcom", |bench| hcom_large_mail(bench).sent),
     row("inbox, 1 MB", |bench| large_mail(bench).read, 2, "hcom", |bench| hcom_large_mail(bench).read),
+    Row { prepare: launch::make_team, ..row("up, 10 agents", launch::up, 1, "tmux+300", launch::bare_tmux) },
     row("task", |bench| task_life(bench).made, 30, "ClawTeam", |bench| clawteam_task(bench).1),
     row("done", |bench| task_life(bench).done, 30, "ClawTeam", clawteam_done),
     Row { prepare: open_1000_tasks, ..row("tasks --json, 1,000 open", tasks, 10, "ClawTeam", clawteam_tasks) },
