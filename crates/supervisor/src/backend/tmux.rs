@@ -251,6 +251,14 @@ pub(crate) fn pane_spec(launcher: &Launcher, launch: &Launch) -> PaneSpec {
     }
 }
 
+/// The team's panes with their [`OPTIONS`]. A machine with no tmux has none.
+pub(crate) fn panes(owner: &Owner) -> Result<Vec<Pane>> {
+    match owner.panes(&OPTIONS) {
+        Err(driver::Error::NotInstalled) => Ok(Vec::new()),
+        outcome => outcome.map_err(tmux_error),
+    }
+}
+
 /// The agent whose pane this is; the supervisor's has none.
 pub(crate) fn agent_in(pane: &Pane) -> Option<&str> {
     (pane.name == pane.options[0]).then_some(&pane.name)

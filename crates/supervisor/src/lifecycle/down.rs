@@ -6,13 +6,13 @@ use serde::Serialize;
 use shogun_cli_adapters::State;
 use shogun_team::presence::Overview;
 use shogun_team::{Home, Result, Team};
-use shogun_tmux_driver::{self as driver, Owner, Pane, Process};
+use shogun_tmux_driver::{Owner, Pane, Process};
 
 use super::supervise::{self, keeper_lock, supervisor_pid};
 use super::take_turn;
 use crate::Host;
 use crate::backend::subprocess::end_turns;
-use crate::backend::tmux::tmux_error;
+use crate::backend::tmux::{panes, tmux_error};
 use crate::launch::{Launcher, Record, running_owner};
 use crate::process::{self, is_held, wait_until};
 
@@ -157,11 +157,4 @@ pub(super) fn is_running(team: &Team) -> bool {
 
 fn has_processes(home: &Home) -> bool {
     is_held(&keeper_lock(home)) || is_held(&home.supervisor_lock())
-}
-
-fn panes(owner: &Owner) -> Result<Vec<Pane>> {
-    match owner.panes(&[]) {
-        Err(driver::Error::NotInstalled) => Ok(Vec::new()),
-        outcome => outcome.map_err(tmux_error),
-    }
 }

@@ -6,7 +6,7 @@ use shogun_team::{Error, Result, Team};
 use shogun_tmux_driver::{Owner, Pane, PaneId};
 
 use crate::Snapshot;
-use crate::backend::tmux::{OPTIONS, agent_in, snapshot, tmux_error};
+use crate::backend::tmux::{OPTIONS, agent_in, panes, snapshot, tmux_error};
 use crate::launch::running_owner;
 
 /// The tmux panes of a running team.
@@ -92,7 +92,7 @@ impl Panes {
             self.team.home(),
             self.team.settings().tmux.socket.as_deref(),
         );
-        let mut panes = owner.panes(&OPTIONS).map_err(tmux_error)?;
+        let mut panes = panes(&owner)?;
         panes.retain(|pane| agent_in(pane).is_some());
         Ok((owner, panes))
     }

@@ -5,7 +5,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use shogun_cli_adapters::State;
 use shogun_store::Lock;
@@ -52,6 +52,10 @@ pub fn supervise(
     wait_until(Duration::from_secs(10), || {
         !is_held(&home.supervisor_lock())
     });
+    if !is_held(&home.supervisor_lock()) {
+        // Its process id would pass for this one's until the first view is published.
+        Overview::withdraw(home);
+    }
     let launcher = Launcher::new(team.clone(), host.clone(), record.flags);
     let backend: Box<dyn Backend> = match record.socket {
         Some(socket) => Box::new(TmuxBackend::new(
@@ -109,8 +113,9 @@ pub(super) fn grid(team: &Team) -> Grid {
 }
 
 /// Makes sure that a supervisor runs under `record` in its window, and returns its process id.
-pub(super) fn start_in_pane(backend: &TmuxBackend, record: &Record) -> Result<u32> {
+pub(super) fn start_in_pane(backend: &TmuxBackend, mut record: Record) -> Result<u32> {
     let Launcher { team, host, .. } = &backend.launcher;
+    record.socket = Some(backend.owner.tmux().socket().map_err(tmux_error)?);
     let (owner, seal) = (&backend.owner, record.write(team.home())?);
     let panes = owner.panes(&[SEAL_OPTION]).map_err(tmux_error)?;
     let current = panes
@@ -133,8 +138,13 @@ pub(super) fn start_in_pane(backend: &TmuxBackend, record: &Record) -> Result<u3
             owner.open(&grid, &[spec]).map_err(tmux_error)?.remove(0)
         }
     };
-    let mut process = Process::Ended(None);
+    let (mut process, mut looked) = (Process::Ended(None), Instant::now());
     let is_up = wait_until(LONGEST_START, || {
+        // Asking tmux at every turn would take the processor from what is being waited for.
+        if supervisor_pid(team.home()).is_none() && looked.elapsed() < Duration::from_millis(200) {
+            return false;
+        }
+        looked = Instant::now();
         process = owner
             .tmux()
             .capture(&pane)

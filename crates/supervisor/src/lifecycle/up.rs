@@ -119,6 +119,11 @@ pub(super) fn launcher(team: &Team, host: &Host, flags: &Flags) -> Result<(Launc
 pub(super) fn check(launcher: &mut Launcher) -> Result<()> {
     if !launcher.flags.is_headless() {
         check_tmux(&launcher.host)?;
+    } else if launcher.flags.setup_only {
+        return Err(Error::refused(
+            "--setup-only opens panes, and the subprocess backend has none",
+        )
+        .with_hint("leave it out, or add `--backend tmux`"));
     }
     if !launcher.flags.setup_only {
         for agent in launcher.team.roster().agents().to_vec() {
@@ -166,7 +171,7 @@ pub(super) fn check_tmux(host: &Host) -> Result<String> {
 }
 
 fn start(team: &Team, host: &Host, flags: &Flags) -> Result<Started> {
-    let (mut launcher, mut record) = launcher(team, host, flags)?;
+    let (mut launcher, record) = launcher(team, host, flags)?;
     check(&mut launcher)?;
     let ledger = team.snapshot()?;
     let home = team.home();
@@ -195,10 +200,11 @@ fn start(team: &Team, host: &Host, flags: &Flags) -> Result<Started> {
 
     let (owner, before) = find_server(team)?;
     let mut backend = TmuxBackend::new(launcher, owner);
-    let outcome = launch_missing(&mut backend, &ledger, &before, &mut agents).and_then(|()| {
-        record.socket = Some(backend.owner.tmux().socket().map_err(tmux_error)?);
-        supervise::start_in_pane(&backend, &record)
-    });
+    let mut outcome = launch_missing(&mut backend, &ledger, &before, &mut agents).map(|()| 0);
+    // One CLI that won't start must not leave the rest of a running team without a supervisor.
+    if outcome.is_ok() || !before.is_empty() {
+        outcome = outcome.and(supervise::start_in_pane(&backend, record));
+    }
     if outcome.is_err() && before.is_empty() {
         let _ = backend.owner.close_all();
         backend.launcher.tidy();

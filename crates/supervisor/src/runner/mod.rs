@@ -150,6 +150,12 @@ impl Runner {
                 id.clone(),
                 Seen {
                     state: status.state,
+                    model: self
+                        .team
+                        .roster()
+                        .find(id)
+                        .and_then(|agent| self.team.model_of(agent))
+                        .map(str::to_owned),
                     pane: seat.pane.clone(),
                     held,
                     breaker,

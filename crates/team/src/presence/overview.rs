@@ -30,6 +30,8 @@ pub struct Overview {
 pub struct Seen {
     /// What it is doing.
     pub state: State,
+    /// The model that it starts on, which a flag of `up` may have chosen.
+    pub model: Option<String>,
     /// Its tmux pane id.
     pub pane: Option<String>,
     /// Why its mail is held back.
@@ -69,6 +71,11 @@ impl Overview {
             let mut pauses = (0..150).map(|_| std::thread::sleep(Duration::from_millis(2)));
             pauses.find(|()| stamp() != before);
         }
+    }
+
+    /// Removes the view that a supervisor left behind.
+    pub fn withdraw(home: &Home) {
+        let _ = std::fs::remove_file(home.run().join("status.json"));
     }
 
     /// Publishes this view.

@@ -110,6 +110,7 @@ impl Run for StatusArgs {
                 cli: team.cli_of(agent).to_owned(),
                 model: ledger
                     .routed_model(name)
+                    .or(seen.and_then(|seen| seen.model.as_deref()))
                     .or(team.model_of(agent))
                     .map(str::to_owned),
                 state: seen.map_or(State::Unknown, |seen| seen.state),

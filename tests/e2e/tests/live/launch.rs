@@ -53,7 +53,7 @@ fn ten_agents_get_two_sessions_and_a_second_up_repairs_without_doubling() {
 #[test]
 fn a_foreign_session_of_the_same_name_survives_up_and_down() {
     live(&[], |sandbox| {
-        sandbox.sh("tmux new -d -s shogun cat; tmux set -p -t shogun @agent_id shogun");
+        sandbox.sh("tmux new -d -s shogun -n theirs cat; tmux set -p -t shogun @agent_id shogun");
         let foreign = all_panes(sandbox, "#S #{pane_pid}");
         let team = Setup::stand_ins().up(sandbox);
         assert_eq!(team.pane("shogun").format("#S"), "shogun-2");
@@ -78,7 +78,7 @@ fn a_foreign_session_of_the_same_name_survives_up_and_down() {
         team.run(&["down"]);
         assert_eq!(
             all_panes(sandbox, "#S:#W"),
-            ["multiagent:mine", "shogun:cat"]
+            ["multiagent:mine", "shogun:theirs"]
         );
         assert!(all_panes(sandbox, "#S #{pane_pid}").contains(&foreign[0]));
     });
