@@ -4,7 +4,7 @@ tested: 1.0.102
 
 hooks:
   dialect: copilot
-  events: [sessionStart, userPromptSubmitted, preToolUse, postToolUse, permissionRequest, notification, agentStop, sessionEnd]
+  events: [sessionStart, userPromptSubmitted, preToolUse, postToolUse, permissionRequest, notification, agentStop, preCompact, sessionEnd]
 
 launch:
   base:

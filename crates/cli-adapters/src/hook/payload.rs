@@ -65,7 +65,8 @@ impl Payload {
                 }
             }
             "Interrupt" => Event::Interrupted,
-            "PostCompact" => Event::Compacted,
+            // Copilot has no hook for afterwards.
+            "PostCompact" | "preCompact" => Event::Compacted,
             "SessionEnd" | "sessionEnd" => Event::SessionEnd,
             "StatusLine" => {
                 let read = |(key, minutes)| {
