@@ -14,6 +14,8 @@ use super::{
 
 /// A limit that ends sooner than this is waited out, task in hand.
 const SHORT_LIMIT: Duration = Duration::from_secs(30);
+/// Time for the rest of the cost group to be marked away, and for the screen to tell how long a limit lasts.
+const HAND_OVER_AFTER: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(super) struct Agent {
@@ -45,6 +47,7 @@ pub(super) struct Agent {
     /// supervisor that died may have left either standing.
     pub raised: Option<Option<Concern>>,
     away: Option<Option<Away>>,
+    away_since: Instant,
     pub deadline: Option<Instant>,
 }
 
@@ -69,6 +72,7 @@ impl Agent {
             offered_task: false,
             raised: None,
             away: None,
+            away_since: now,
             deadline: None,
         }
     }
@@ -148,7 +152,7 @@ impl Agent {
             self.limited.then_some(Away::Limited)
         };
         if self.away.replace(away) != Some(away) {
-            self.offered_task = false;
+            (self.offered_task, self.away_since) = (false, step.now);
             step.push(Action::SetAway(away));
         }
         let soon_over = step
@@ -160,6 +164,7 @@ impl Agent {
             && self.work.duty.is_some()
             && self.turn.is_none()
             && !self.offered_task
+            && step.reached(self.away_since + HAND_OVER_AFTER)
         {
             self.offered_task = true;
             step.push(Action::HandOver(away));

@@ -61,8 +61,8 @@ fn a_crash_loop_opens_the_breaker_and_a_probe_closes_it() {
             Launch { resume: false },
             Redeliver,
             SetAway(Some(Away::Crashing)),
-            HandOver(Away::Crashing),
             Raise(Some(Concern::CrashLoop)),
+            HandOver(Away::Crashing),
         ]);
     rig.tell(Event::Work(Work::default())).wait(45.0).did(&[]);
     assert_eq!(health(&rig), Health::Open);
@@ -88,7 +88,7 @@ fn a_limit_holds_for_the_whole_cost_group_and_work_resumes_at_its_end() {
         .tell(hook(Signal::Working))
         .show(limited(7200))
         .tell(hook(Signal::Limited));
-    rig.wait(0.03)
+    rig.wait(1.1)
         .did(&[SetAway(Some(Away::Limited)), HandOver(Away::Limited)]);
     rig.tell_about("same", mail("m1", "m1"))
         .tell_about("other", mail("m2", "m2"));
@@ -117,9 +117,24 @@ fn a_stranded_task_is_offered_again_when_someone_comes_free() {
     rig.tell_about("other", duty(true))
         .tell(duty(false))
         .tell(hook(Signal::Limited));
-    rig.did(&[SetAway(Some(Away::Limited)), HandOver(Away::Limited)]);
+    rig.wait(1.1)
+        .did(&[SetAway(Some(Away::Limited)), HandOver(Away::Limited)]);
     rig.tell_about("other", Event::Work(Work::default()))
         .did(&[HandOver(Away::Limited)]);
+}
+
+#[test]
+fn a_short_limit_moves_no_task() {
+    let mut rig = Rig::new();
+    rig.tell(duty(false))
+        .show(limited(10))
+        .tell(hook(Signal::Limited))
+        .wait(11.0);
+    rig.did(&[
+        SetAway(Some(Away::Limited)),
+        Remind(Reminder::Resume),
+        SetAway(None),
+    ]);
 }
 
 #[test]

@@ -434,7 +434,13 @@ impl<'a> World<'a> {
                 self.clis[who].raised = concern;
             }
             Action::SetAway(away) => self.clis[who].away = away.is_some(),
-            Action::HandOver(_) => {
+            Action::HandOver(why) => {
+                let in_group = self.free_agent().is_some_and(|heir| heir % 2 == who % 2);
+                self.check(
+                    who,
+                    why != Away::Limited || !in_group,
+                    "moved a task within a limited group",
+                );
                 if self.free_agent().is_some() && self.clis[who].task.take().is_some() {
                     self.count("hand over");
                     self.unassigned += 1;
