@@ -147,7 +147,7 @@ impl Runner {
         {
             let deed = Deed::Fulfilled(intent.id);
             self.record(agent, deed);
-        } else {
+        } else if seat.commands.iter().any(|message| message.id == errand) {
             self.team.mailbox(agent)?.mark_read(&[errand])?;
         }
         Ok(())

@@ -1,17 +1,20 @@
 //! A CLI's dialog as one of the person's decisions, and the answer as keys.
 
-use shogun_cli_adapters::{DialogKind, allow_entries};
+use shogun_cli_adapters::{DialogKind, allow_entries, is_allowed};
 use shogun_team::ledger::Action as Wish;
+use shogun_team::presence::Signal;
 use shogun_team::{Error, Matter, Result};
 
 use super::Runner;
-use super::pane::squeezed;
+use super::pane::{dialog_key, squeezed};
 use super::seat::Seat;
-use crate::machine::Dialog;
+use crate::machine::{Dialog, Errand, ErrandKind};
 
 const YES: &str = "yes";
 const ALWAYS: &str = "always";
 const NO: &str = "no";
+/// How the ids of the errands from [`standing_approval`] begin.
+const APPROVAL: &str = " approve";
 /// How much of a command must be on screen to tie the dialog to it.
 const RECOGNISED_CHARS: usize = 20;
 
@@ -53,10 +56,15 @@ impl Runner {
             .iter()
             .find(|intent| intent.id.to_string() == errand)
             .map(|intent| &intent.action);
-        let (Some(Wish::AnswerDialog { answer, .. }), Some(shown)) = (wish, &seat.dialog) else {
+        let answer = match wish {
+            Some(Wish::AnswerDialog { answer, .. }) => answer,
+            _ if errand.starts_with(APPROVAL) => YES,
+            _ => return Ok(()),
+        };
+        let Some(shown) = &seat.dialog else {
             return Ok(());
         };
-        let keys = match answer.as_str() {
+        let keys = match answer {
             YES | ALWAYS => shown.approve.clone(),
             NO => Some(shown.dismiss.clone()),
             label => shown
@@ -82,6 +90,26 @@ impl Runner {
         }
         Ok(())
     }
+}
+
+/// A yes to the dialog on screen, if it shows the whole of a command that `allow` covers. Some CLIs
+/// know only the list that they were launched with, and let no hook approve.
+pub(super) fn standing_approval(agent: &str, seat: &Seat, allow: &[String]) -> Option<Errand> {
+    let (command, shown) = (asked_command(seat)?, seat.dialog.as_ref()?);
+    let (_, asked_at) = seat
+        .presence
+        .signal
+        .filter(|(signal, _)| *signal == Signal::Asking)?;
+    let whole = shown
+        .text
+        .lines()
+        .any(|line| line.trim().trim_start_matches("$ ") == command);
+    (whole && shown.approve.is_some() && is_allowed(command, allow)).then(|| Errand {
+        id: format!("{APPROVAL} {asked_at}"),
+        kind: ErrandKind::Answer {
+            dialog: dialog_key(agent, shown),
+        },
+    })
 }
 
 /// The command that the dialog on screen asks about, as its hook reported it.

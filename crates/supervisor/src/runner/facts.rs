@@ -12,6 +12,7 @@ use shogun_team::presence::{Presence, Signal};
 use shogun_team::text::one_line;
 use shogun_team::{Deed, Result, kind};
 
+use super::dialogs::standing_approval;
 use super::duties::Owed;
 use super::seat::{Border, Seat};
 use super::{Runner, failed};
@@ -195,13 +196,15 @@ impl Runner {
             Some(Err(error)) => (Some(None), Err(error)),
             None => (seat.retiring.then_some(None), Ok(())),
         };
+        let mut errands = if stopping { Vec::new() } else { errands(seat) };
+        errands.extend(standing_approval(agent, seat, &self.team.settings().allow));
         let work = Work {
             duty: seat
                 .owed
                 .as_ref()
                 .filter(|_| !seat.retiring)
                 .map(Owed::duty),
-            errands: if stopping { Vec::new() } else { errands(seat) },
+            errands,
             stopped: stopping,
         };
         self.tell(agent, Event::Work(work));

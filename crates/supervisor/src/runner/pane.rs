@@ -218,7 +218,7 @@ fn screen(agent: &str, seat: &Seat, reading: &Reading) -> Screen {
             resets_in: reading.limit.as_deref().and_then(resets_in),
         },
         (State::Waiting, Some(dialog)) => Screen::Dialog(Dialog {
-            key: format!("{agent}:{}", dialog.fingerprint),
+            key: dialog_key(agent, dialog),
             text: dialog.text.clone(),
             first_run: dialog.kind == DialogKind::Setup,
         }),
@@ -240,6 +240,11 @@ fn input(seat: &Seat, reading: &Reading) -> Input {
         Some(Step::Submit(command)) if holds(command) => Input::ResetCommand,
         _ => Input::Draft,
     }
+}
+
+/// Decisions are told apart by their keys, and two agents may be asked the same thing.
+pub(super) fn dialog_key(agent: &str, dialog: &shogun_cli_adapters::Dialog) -> String {
+    format!("{agent}:{}", dialog.fingerprint)
 }
 
 pub(super) fn squeezed(text: &str) -> String {
