@@ -16,3 +16,8 @@ mod real_delivery;
 mod restore;
 mod staffing;
 mod stand_in;
+
+mod delivery;
+mod real_hooks;
+mod recovery;
+mod soak;

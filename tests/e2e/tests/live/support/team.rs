@@ -197,6 +197,41 @@ impl Team<'_> {
         });
     }
 
+    /// Waits until a decision holds `text`, and returns its id.
+    #[track_caller]
+    pub fn wait_for_decision(&self, text: &str) -> String {
+        wait_for(&format!("a decision about {text:?}"), || {
+            let decisions = self.json(&["decisions"]);
+            let wanted = |decision: &&Value| {
+                decision["text"]
+                    .as_str()
+                    .is_some_and(|all| all.contains(text))
+            };
+            Some(
+                decisions.as_array()?.iter().find(wanted)?["id"]
+                    .as_str()?
+                    .into(),
+            )
+        })
+    }
+
+    /// Waits until a stand-in has been handed mail that holds `text`.
+    #[track_caller]
+    pub fn wait_for_mail(&self, agent: &str, text: &str) {
+        wait_until(&format!("{agent} to hear {text:?}"), || {
+            self.recorded(agent, "mail").concat().contains(text)
+        });
+    }
+
+    /// Kills the supervisor, and waits until another has taken its place.
+    #[track_caller]
+    pub fn kill_supervisor(&self) {
+        let pid = || self.json(&["status"])["supervisor"]["pid"].as_u64();
+        let old = wait_for("a supervisor", pid);
+        self.sandbox.sh(&format!("kill -9 {old}"));
+        wait_until("a new supervisor", || pid().is_some_and(|new| new != old));
+    }
+
     /// The folder of the stand-ins' scripts, cues and records.
     pub fn stage(&self) -> PathBuf {
         self.sandbox.home().join("stage")
