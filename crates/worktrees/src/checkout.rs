@@ -196,6 +196,20 @@ impl Checkout<'_> {
     /// Makes the files those of `commit`. Whatever differs must have been saved.
     pub(crate) fn overwrite(&self, commit: &str) -> Result<()> {
         self.git.run(&["read-tree", "--reset", "-u", commit])?;
+        self.finish_move()
+    }
+
+    /// As [`overwrite`](Self::overwrite), for files that are known to be those of `from`. It looks
+    /// only at the ones that differ, where a reset looks at all.
+    pub(crate) fn switch(&self, from: &str, to: &str) -> Result<()> {
+        match self.git.run(&["read-tree", "-m", "-u", from, to]) {
+            Ok(_) => self.finish_move(),
+            // A file that is kept out of commits stands in the way.
+            Err(_) => self.overwrite(to),
+        }
+    }
+
+    fn finish_move(&self) -> Result<()> {
         for unfinished in [
             "MERGE_HEAD",
             "MERGE_MSG",

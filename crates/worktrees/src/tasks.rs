@@ -206,12 +206,14 @@ impl Checkout<'_> {
                     && !files::crosses_link(&self.path, path)
             })
             .collect();
-        if !in_the_way.is_empty() {
+        if in_the_way.is_empty() {
+            self.switch(from, to)?;
+        } else {
             self.detach(from)?;
             self.add(in_the_way.into_iter())?;
             self.checkpoint(LEFT_OVER)?;
+            self.overwrite(to)?;
         }
-        self.overwrite(to)?;
         let rules_changed = changed
             .iter()
             .any(|path| path.ends_with(".gitignore") || path.ends_with(".gitmodules"));

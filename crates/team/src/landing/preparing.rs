@@ -44,14 +44,20 @@ impl Lander<'_> {
     fn save(&self, ledger: &Snapshot, intent: &Intent, id: TaskId) -> Result<()> {
         let task = ledger.task(id)?;
         let (mut saved, mut landed) = (None, false);
-        // The next start saves the worktree anyway, and a landed task has nothing to tell of.
+        // A landed task's worktree is saved by its next start, and one that is back at work is in use.
         let superseded = task.status == TaskStatus::Done
             || (task.is_held_by(&intent.agent) && task.status != TaskStatus::Preparing);
         if !superseded && let Some(repository) = self.team.site_of(ledger, id.into())?.repository {
             if task.status == TaskStatus::Checking {
                 repository.submit(&id.to_string(), &title_of(&task))?;
             }
-            saved = repository.release(&intent.agent, &id.to_string())?;
+            // A start in the same worktree follows at once, and saves it with one look at the files less.
+            let moves_on = ledger.task_held_by(&intent.agent).is_some_and(|next| {
+                next.status == TaskStatus::Preparing && next.order == task.order
+            });
+            if !moves_on {
+                saved = repository.release(&intent.agent, &id.to_string())?;
+            }
             landed = !task.status.is_open()
                 && task.evidence.is_some()
                 && repository.has_landed(&unit_of(&task).to_string(), Some(&id.to_string()))?;
@@ -67,7 +73,7 @@ impl Lander<'_> {
                 "{id}: what {} left is saved as {}",
                 intent.agent, saved.name
             ),
-            None => format!("{id}: {} is free", intent.agent),
+            None => format!("{id}: {} has left it", intent.agent),
         });
         Ok(())
     }
