@@ -100,6 +100,11 @@ screen:
       state: waiting
       in: no_prompt
       match: '^ ?│ +● .*(\n ?│.*)*\n ?╰.*\z'
+    # At a start or a resume, a prompt taken now would be sent without the history.
+    running-hooks:
+      state: busy
+      in: above
+      match: '^ +Executing Hook.*\n─+(\n( .*)?)*\z'
     spinner:
       state: busy
       in: above

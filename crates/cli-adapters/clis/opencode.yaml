@@ -123,8 +123,8 @@ exit: [{submit: /exit}]
 interrupt: [{key: Escape}, {pause: 250}, {key: Escape}]
 
 screen:
-  # The box is taken from its top. In a small pane, other text is drawn over its last row.
-  prompt: '^( {0,2}[^ ┃].*| {3,}[^ ┃].*)?\n +┃\n(?<input>( +┃.*\n)+) +┃\n  .*·.*\n +╹▀+(?<footer>(\n( .*)?)*)\z'
+  # The box is taken from its top. In a small pane, other text is drawn over its last rows.
+  prompt: '^( {0,2}[^ ┃].*| {3,}[^ ┃].*)?\n +┃\n(?<input>( +┃.*\n)+) +┃\n  .*·.*\n  .*▀▀.*(?<footer>(\n( .*)?)*)\z'
   placeholder: '^Ask anything'
   signature: '╹▀▀▀'
   dialog_top: '^ +┃  △'
@@ -132,7 +132,7 @@ screen:
     permission:
       state: waiting
       in: no_prompt
-      match: '^ +┃ +Allow once +Allow always'
+      match: '^ +┃ +(△ Permission required|Allow once +Allow always).*(\n +┃.*)*\s*\z'
       dialog: permission
       options:
         - {label: Allow once, keys: [Enter]}

@@ -376,7 +376,11 @@ fn is_interrupted_and_reset(session: &Session<'_>) {
     session.script([Reply::say("A long answer begins.\n\nIt goes on.\n\n").stream_until(&gate)]);
     session.submit("Take your time");
     wait_until("the answer to stream", || gate.waiting() == 1);
-    session.pane().wait_for_text("answer begins");
+    // Before any output, an interrupt would put the prompt back as a draft. Gemini CLI leaves no
+    // row for the answer at this size.
+    if session.adapter.name() != "gemini" {
+        session.pane().wait_for_text("answer begins");
+    }
     session.wait_for_state(State::Busy);
     session.perform(session.adapter.interrupt());
     session.wait_for_state(State::Idle);
