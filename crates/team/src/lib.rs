@@ -19,6 +19,7 @@
 //! ```
 
 mod attachments;
+pub mod cost;
 mod dashboard;
 mod deed;
 mod error;

@@ -44,6 +44,10 @@ impl Schema {
             name: "ledger",
             generate: Ledger::schema,
         },
+        Self {
+            name: "usage",
+            generate: || schema_for!(crate::cost::Book).into(),
+        },
     ];
 
     /// The schema of this name.

@@ -1,5 +1,6 @@
 //! Replies as people and models read them.
 
+mod cost;
 mod lists;
 mod personal;
 mod records;
@@ -35,6 +36,9 @@ pub fn text(team: &Team, reply: &Reply) -> Result<String> {
         Reply::Tasks(tasks) | Reply::Plan(tasks) => lists::tasks(team.words()?, tasks),
         Reply::Show(subject) => records::in_full(team, subject)?,
         Reply::Dashboard(page) => page.text.clone(),
+
+        Reply::Cost(costs) => cost::costs(costs),
+        Reply::Usage(sum) => cost::reported(sum),
 
         Reply::Decisions(decisions) => lists::decisions(team.words()?, decisions),
         Reply::Answer(decision) => format!("{} is answered.", decision.id),

@@ -20,6 +20,11 @@ pub trait Chore: Send {
     /// Its name in the log.
     fn name(&self) -> &'static str;
 
+    /// Whether it is also due whenever an agent's hook has reported something.
+    fn follows_agents(&self) -> bool {
+        false
+    }
+
     /// Does what is due. It is called at the start, after the ledger or the settings have changed
     /// (once for any number of changes), and when the time that it returned has passed. It may
     /// block for good.
@@ -33,6 +38,7 @@ pub trait Chore: Send {
 pub fn chores() -> Vec<Box<dyn Chore>> {
     vec![
         Box::new(Settle),
+        Box::new(super::spending::Spending),
         Box::new(Staffing),
         Box::new(Dashboard),
         Box::new(personal::Listen::default()),
@@ -89,6 +95,7 @@ impl Chore for Dashboard {
 pub(super) struct Crew {
     team: Arc<Mutex<Arc<Team>>>,
     bells: Vec<SyncSender<()>>,
+    followers: Vec<SyncSender<()>>,
 }
 
 impl Crew {
@@ -96,9 +103,12 @@ impl Crew {
         let mut crew = Self {
             team: Arc::new(Mutex::new(Arc::new(team.clone()))),
             bells: Vec::new(),
+            followers: Vec::new(),
         };
         for chore in chores {
             let (bell, rung) = sync_channel(1);
+            crew.followers
+                .extend(chore.follows_agents().then(|| bell.clone()));
             let (team, news) = (crew.team.clone(), news.clone());
             let thread = thread::Builder::new().name(chore.name().into());
             thread
@@ -107,6 +117,12 @@ impl Crew {
             crew.bells.push(bell);
         }
         Ok(crew)
+    }
+
+    pub fn nudge_followers(&self) {
+        for bell in &self.followers {
+            let _ = bell.try_send(());
+        }
     }
 
     pub fn nudge(&self, team: &Team) {

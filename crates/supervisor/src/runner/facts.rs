@@ -56,6 +56,8 @@ impl Runner {
         }
         if stale.ledger {
             self.crew.nudge(&self.team);
+        } else if !stale.presences.is_empty() {
+            self.crew.nudge_followers();
         }
     }
 
@@ -205,7 +207,7 @@ impl Runner {
                 .filter(|_| !seat.retiring)
                 .map(Owed::duty),
             errands,
-            stopped: stopping,
+            stopped: stopping || self.team.hold(agent).is_some(),
         };
         self.tell(agent, Event::Work(work));
         if let Some(unread) = unread {

@@ -11,6 +11,7 @@ mod pane;
 mod personal;
 mod post;
 mod seat;
+mod spending;
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, Sender, channel};

@@ -91,7 +91,7 @@ impl Runner {
         if folders(home).iter().any(is) || (is(&home.supervisor_lock()) && !path.exists()) {
             self.post.repair_at = Some(Instant::now() + REPAIR_AFTER);
         }
-        self.stale.settings |= [home.settings(), home.theme(), home.stopping()]
+        self.stale.settings |= [home.settings(), home.theme(), home.stopping(), home.spent()]
             .iter()
             .any(is);
         if is(&home.look_request()) {

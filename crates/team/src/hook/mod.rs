@@ -25,6 +25,7 @@ impl Team {
     /// `user_home` is the person's home folder, which the guard protects.
     pub fn on_hook(&self, agent: &Agent, hook: &Hook, user_home: Option<&Path>) -> Reply {
         let name = agent.id.as_str();
+        let _ = self.note_spending(agent, hook);
         if matches!(hook.event, Event::Limits { .. } | Event::Other) {
             return Reply::Nothing;
         }
@@ -68,6 +69,9 @@ impl Team {
         let name = agent.id.as_str();
         if self.home().stopping().exists() {
             return self.tell_to_stop(name, hook, presence);
+        }
+        if let Some(reply) = self.halt(name, hook, presence)? {
+            return Ok(reply);
         }
         Ok(match &hook.event {
             // The CLI's own rules are as old as its launch; `allow` may have grown since.

@@ -42,6 +42,8 @@ pub struct Presence {
     pub request: Option<String>,
     /// It has been told that the team is shutting down.
     pub told_to_stop: bool,
+    /// A budget has refused one of its tool calls, and it has not been told to go on.
+    pub halted: bool,
 }
 
 /// The meaning of a hook.

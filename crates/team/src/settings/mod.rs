@@ -1,5 +1,6 @@
 //! The owner's choices, as `config/settings.yaml` holds them.
 
+mod budget;
 mod edit;
 mod landing;
 
@@ -15,6 +16,7 @@ use shogun_roster::{AgentId, ModelTier};
 use shogun_store::lenient_bool;
 
 mod patience;
+pub use budget::{Budget, Dollars, Limit, Price};
 pub use landing::LandingMode;
 mod personal;
 mod running;
@@ -93,6 +95,12 @@ pub struct Settings {
     pub asw_phase: u8,
     /// How long the supervisor waits before it steps in.
     pub patience: Patience,
+    /// What the team may spend.
+    pub budget: Budget,
+    /// Prices of models, which win over the built-in ones.
+    pub prices: Vec<Price>,
+    /// CLIs that you pay for by subscription and that don't say so; their costs are labelled API-equivalent.
+    pub subscriptions: Vec<String>,
     /// How far each model can be trusted. Setting this turns model routing on.
     pub capability_tiers: Ordered<String, Tier>,
     /// The cost groups that are paid for; all of them if unset.
@@ -147,6 +155,9 @@ impl Default for Settings {
             network: false,
             asw_phase: 2,
             patience: Patience::default(),
+            budget: Budget::default(),
+            prices: Vec::new(),
+            subscriptions: vec!["copilot".into(), "kimi".into()],
             capability_tiers: Ordered::default(),
             available_cost_groups: None,
             bloom_model_preference: Ordered::default(),

@@ -200,7 +200,7 @@ impl Run for AnswerArgs {
             }
             DecisionKind::Merge => crate::landing::settle_merge(&mut change, asked, &self.text)?,
             DecisionKind::Skill => change.settle_skill(asked, &self.text)?,
-            DecisionKind::Budget => {}
+            DecisionKind::Budget => crate::cost::settle(&mut change, asked, &self.text)?,
             DecisionKind::Alert => {}
         }
         change.finish(|_| Ok(decision))

@@ -43,7 +43,11 @@ impl Run for SendArgs {
             call.require(super::steering::LEADERS)?;
         }
         match call.agent {
-            Some(from) if self.to != PERSON => roster.check_mail(from, roster.get(&self.to)?)?,
+            Some(from) if self.to != PERSON => {
+                let to = roster.get(&self.to)?;
+                roster.check_mail(from, to)?;
+                call.team.check_mail_loop(from, to)?;
+            }
             Some(from) if roster.superior(from).is_some() => {
                 return Err(
                     Error::refused(format!("`{}` may not write to the person", from.id))

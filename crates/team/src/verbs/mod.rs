@@ -134,6 +134,11 @@ verbs! {
     /// Print the dashboard, and refresh dashboard.md
     "dashboard" => Dashboard(views::DashboardArgs),
 
+    /// Show tokens, costs, budgets and plan limits
+    "cost" => Cost(crate::cost::CostArgs),
+    /// Report tokens that your CLI keeps no record of
+    "usage" => Usage(crate::cost::UsageArgs),
+
     /// List what waits for an answer
     "decisions" => Decisions(decisions::DecisionsArgs),
     /// Answer a decision

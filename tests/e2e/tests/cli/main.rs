@@ -1,6 +1,7 @@
 //! The command line as scripts and agents use it, with no team running.
 
 mod chain_of_command;
+mod cost;
 mod generated;
 mod import;
 mod instructions;

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod cost;
 mod shapes;
 mod support;
 
