@@ -21,8 +21,8 @@ pub struct Schedule {
 pub enum Notice {
     /// The day's list.
     Digest(Today),
-    /// A to-do that is about to be due.
-    Reminder(Todo),
+    /// The to-dos that are about to be due, the most important first.
+    Reminder(Vec<Todo>),
 }
 
 impl Default for Schedule {
@@ -40,11 +40,12 @@ impl Notice {
     pub fn key(&self) -> String {
         match self {
             Self::Digest(today) => format!("digest {}", today.date),
-            Self::Reminder(todo) => format!(
-                "reminder {} {}",
-                todo.id,
-                todo.due.map(String::from).unwrap_or_default()
-            ),
+            Self::Reminder(todos) => {
+                let first = todos
+                    .first()
+                    .and_then(|todo| Some(format!("{} {}", todo.id, todo.due?)));
+                format!("reminder {} of {}", first.unwrap_or_default(), todos.len())
+            }
         }
     }
 }
@@ -75,13 +76,19 @@ impl TodoList {
             entry.digest = Some(now.date());
             entry.frog = state.frog_on(now.date());
         }
-        for todo in state
+        let mut due: Vec<Todo> = state
             .open
             .iter()
             .filter(|todo| has_come(schedule.reminder(state, todo, now)))
-        {
-            tell(&Notice::Reminder(todo.clone()))?;
-            entry.reminded.extend(todo.due.map(|due| (todo.id, due)));
+            .cloned()
+            .collect();
+        if !due.is_empty() {
+            due.sort_by_key(Todo::rank);
+            entry.reminded = due
+                .iter()
+                .filter_map(|todo| Some((todo.id, todo.due?)))
+                .collect();
+            tell(&Notice::Reminder(due))?;
         }
         if entry.digest.is_some() || !entry.reminded.is_empty() {
             journal.append(entry).map_err(Error::from)?;

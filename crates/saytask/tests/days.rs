@@ -193,7 +193,7 @@ fn after_days_asleep_only_today_is_announced() {
         person.keys(&schedule, "2027-05-07T10:45", "2027-05-07T23:00"),
         [
             "05-07 10:45 digest 2027-05-07",
-            "05-07 10:45 reminder VF-002 2027-05-07T11:00"
+            "05-07 10:45 reminder VF-002 2027-05-07T11:00 of 1"
         ]
     );
     assert_eq!(
@@ -217,8 +217,8 @@ fn a_reminder_follows_its_due_date() {
     assert_eq!(
         person.keys(&schedule, "2027-05-03T09:00", "2027-05-03T23:00"),
         [
-            "05-03 09:05 reminder VF-002 2027-05-03T09:05",
-            "05-03 17:00 reminder VF-001 2027-05-03"
+            "05-03 09:05 reminder VF-002 2027-05-03T09:05 of 1",
+            "05-03 17:00 reminder VF-001 2027-05-03 of 1"
         ]
     );
     person
@@ -227,7 +227,7 @@ fn a_reminder_follows_its_due_date() {
         .unwrap();
     assert_eq!(
         person.keys(&schedule, "2027-05-03T23:00", "2027-05-09"),
-        ["05-04 13:30 reminder VF-001 2027-05-04T14:00"]
+        ["05-04 13:30 reminder VF-001 2027-05-04T14:00 of 1"]
     );
 }
 
@@ -295,4 +295,16 @@ fn the_original_files_are_imported_once() {
     let finished = person.list().done("vf7".parse().unwrap(), &now).unwrap();
     assert_eq!(finished.todo.due.unwrap().to_string(), "2027-05-04");
     assert_eq!((finished.today.streak, finished.today.longest), (5, 9));
+}
+
+#[test]
+fn many_to_dos_that_fall_due_together_are_one_reminder() {
+    let (person, now) = (Person::new(), at(NEW_YORK, "2027-05-03T09:00"));
+    let draft = Draft {
+        due: Due::read("today", &now).ok(),
+        ..Draft::new("chore")
+    };
+    person.list().add(vec![draft; 1_500], None, &now).unwrap();
+    let told = person.keys(&Schedule::default(), "2027-05-03T09:00", "2027-05-03T23:00");
+    assert_eq!(told, ["05-03 17:00 reminder VF-001 2027-05-03 of 1500"]);
 }

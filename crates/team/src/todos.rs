@@ -8,7 +8,7 @@ use shogun_saytask::{Notice, Today, Todo, TodoList};
 
 use crate::{Error, PERSON, Result, SUPERVISOR, Team, kind};
 
-/// How many to-dos a digest names.
+/// How many to-dos a digest or a reminder names.
 const LISTED: usize = 15;
 
 impl Team {
@@ -40,9 +40,13 @@ impl Team {
             .announce(&self.settings().saytask.schedule(), now, |notice| {
                 let text = match notice {
                     Notice::Digest(today) => self.digest(today)?,
-                    Notice::Reminder(todo) => self
-                        .words()?
-                        .fill("todo.reminder", &[("text", &line(todo))]),
+                    Notice::Reminder(todos) => {
+                        let words = self.words()?;
+                        self.listed(todos, |todo| {
+                            words.fill("todo.reminder", &[("text", &line(todo))])
+                        })?
+                        .join("\n")
+                    }
                 };
                 if self.topic().is_some() {
                     return self.push(&notice.key(), &Push::new(text).tag("saytask"));
@@ -65,26 +69,16 @@ impl Team {
     pub fn digest(&self, today: &Today) -> Result<String> {
         let words = self.words()?;
         let mut lines = vec![words.fill("todo.digest", &[("date", &today.date.to_string())])];
-        let mark = |todo| {
+        let mark = |todo: &Todo| {
             if today.frog.as_ref() == Some(todo) {
                 "🐸"
             } else {
                 "•"
             }
         };
-        lines.extend(
-            today
-                .todos
-                .iter()
-                .take(LISTED)
-                .map(|todo| format!("{} {}", mark(todo), line(todo))),
-        );
-        if today.todos.len() > LISTED {
-            lines.push(words.fill(
-                "todo.more",
-                &[("count", &(today.todos.len() - LISTED).to_string())],
-            ));
-        }
+        lines.extend(self.listed(&today.todos, |todo| {
+            format!("{} {}", mark(todo), line(todo))
+        })?);
         lines.push(self.progress_line(today)?);
         Ok(lines.join("\n"))
     }
@@ -100,6 +94,18 @@ impl Team {
             "todo.progress",
             &[("streak", &streak), ("done", &done), ("total", &total)],
         ))
+    }
+
+    /// A line for each of the first few, and one for the rest.
+    fn listed(&self, todos: &[Todo], line: impl Fn(&Todo) -> String) -> Result<Vec<String>> {
+        let mut lines: Vec<_> = todos.iter().take(LISTED).map(line).collect();
+        if todos.len() > LISTED {
+            lines.push(self.words()?.fill(
+                "todo.more",
+                &[("count", &(todos.len() - LISTED).to_string())],
+            ));
+        }
+        Ok(lines)
     }
 
     pub(crate) fn zone(&self) -> Result<TimeZone> {
