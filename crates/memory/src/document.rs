@@ -15,7 +15,8 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let lines: Vec<&str> = text.split_inclusive('\n').collect();
+        let ending = if text.contains('\n') { '\n' } else { '\r' };
+        let lines: Vec<&str> = text.split_inclusive(ending).collect();
         let (mut notes, mut sections, mut headings) = (Vec::new(), Vec::new(), Vec::new());
         let mut outline: Vec<(usize, Option<Kind>)> = Vec::new();
         let mut at = 0;
@@ -85,7 +86,7 @@ impl<'a> Document<'a> {
         let mut added = String::new();
         match self.lines[..end].last() {
             None => added.push_str("# Memory\n"),
-            Some(line) if !line.ends_with('\n') => added.push('\n'),
+            Some(line) if !line.ends_with(['\n', '\r']) => added.push('\n'),
             Some(_) => {}
         }
         if section.is_none() {
@@ -118,12 +119,12 @@ impl<'a> Document<'a> {
                 added.push('\n');
             }
         }
-        if self
-            .lines
-            .first()
-            .is_some_and(|line| line.ends_with("\r\n"))
+        let first = self.lines.first().copied().unwrap_or_default();
+        if let Some(ending) = ["\r\n", "\r"]
+            .into_iter()
+            .find(|ending| first.ends_with(ending))
         {
-            added = added.replace('\n', "\r\n");
+            added = added.replace('\n', ending);
         }
         [self.lines[..end].concat(), added, after.concat()].concat()
     }
@@ -257,7 +258,7 @@ mod tests {
 
     #[test]
     fn an_edit_touches_only_its_own_lines() {
-        for ending in ["\n", "\r\n"] {
+        for ending in ["\n", "\r\n", "\r"] {
             let before = BY_HAND.replace('\n', ending);
             let after = Document::parse(&before).with(Kind::Preference, &["Be brief"]);
             assert_eq!(

@@ -45,7 +45,7 @@ impl Kind {
 
     /// The kind that a heading, a title or a type's name speaks of, if any.
     pub(crate) fn named_in(heading: &str) -> Option<Self> {
-        let heading = heading.to_lowercase();
+        let heading = crate::search::folded(heading);
         Self::ALL
             .into_iter()
             .find(|kind| kind.words().iter().any(|word| heading.contains(word)))

@@ -52,7 +52,7 @@ pub fn search<'a>(notes: &'a [Note], query: &str, limit: usize) -> Vec<&'a Note>
         .collect()
 }
 
-fn folded(text: &str) -> String {
+pub(crate) fn folded(text: &str) -> String {
     if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
         text.to_lowercase()
     } else {

@@ -135,7 +135,10 @@ impl Team {
 /// `context` without blank lines, and without the headings that have nothing under them.
 fn filled(context: &str) -> String {
     let (mut text, mut heading) = (String::new(), None);
-    for line in context.lines().filter(|line| !line.trim().is_empty()) {
+    for line in context
+        .split(['\r', '\n'])
+        .filter(|line| !line.trim().is_empty())
+    {
         if line.starts_with("# ") || line.starts_with("## ") {
             heading = Some(line);
         } else {
