@@ -26,9 +26,17 @@ fn first_request_of_task(sandbox: &Sandbox, team: &Team<'_>, name: &str) -> Requ
     request
 }
 
-fn preferences_and_skills_reach(sandbox: &Sandbox, cli: &str) {
+fn preferences_and_skills_reach(
+    sandbox: &Sandbox,
+    cli: &str,
+    listed_as: &str,
+    load: fn() -> Reply,
+) {
     Playbook::new("")
-        .with(|duty| match duty {
+        .with(move |duty| match duty {
+            Duty::Work { task, name, .. } if name == "third" => {
+                Some(vec![load(), shogun_call(&["done", task, "Folded"])])
+            }
             Duty::Work { task, name, .. } if name == "first" => Some(vec![shogun_call(&[
                 "done",
                 task,
@@ -41,7 +49,7 @@ fn preferences_and_skills_reach(sandbox: &Sandbox, cli: &str) {
         .play(sandbox);
     let team = with_worker(cli).up(sandbox);
     let first = first_request_of_task(sandbox, &team, "first");
-    assert!(first.contains("shogun-readme-sync") && !first.contains(PREFERENCE));
+    assert!(!first.contains(PREFERENCE));
 
     // In the very next request of a context that is already running.
     team.run(&["remember", PREFERENCE]);
@@ -75,27 +83,28 @@ fn preferences_and_skills_reach(sandbox: &Sandbox, cli: &str) {
     team.run(&["up"]);
     let after_start = first_request_of_task(sandbox, &team, "third");
     assert!(after_start.contains(PREFERENCE));
-    assert!(
-        after_start
-            .body
-            .to_string()
-            .matches("Fold paper cranes quickly")
-            .count()
-            >= 2
-    );
+    // Claude, when woken through its socket, lists skills only after its first tool call.
+    let turns = sandbox.model().turns();
+    let last = &turns.last().unwrap().request;
+    assert!(last.body.to_string().contains(listed_as) && last.contains("shogun-readme-sync"));
+    assert!(last.all_input().contains("Crease twice, then fold."));
 }
 
 #[test]
 fn claude_learns_preferences_and_skills() {
     live(&[Tool::Claude], |sandbox| {
-        preferences_and_skills_reach(sandbox, "claude")
+        preferences_and_skills_reach(sandbox, "claude", "- team:fold-cranes: Fold", || {
+            Reply::tool("Skill", json!({"skill": "team:fold-cranes"}))
+        })
     });
 }
 
 #[test]
 fn codex_learns_preferences_and_skills() {
     live(&[Tool::Codex], |sandbox| {
-        preferences_and_skills_reach(sandbox, "codex")
+        preferences_and_skills_reach(sandbox, "codex", "shogun-team/fold-cranes/SKILL.md", || {
+            Reply::shell("cat .codex/skills/shogun-team/fold-cranes/SKILL.md")
+        })
     });
 }
 
@@ -192,8 +201,45 @@ fn two_projects_run_at_once_without_mixing() {
         team.run(&["project", "add", "late", "."]);
         assert!(
             sandbox
-                .sh("shogun order x --project late 2>&1; true")
+                .sh("shogun order x --project late 2>&1 || true")
                 .contains("started before `late` was added")
         );
     });
+}
+
+#[test]
+fn everyday_agents_find_the_skill_that_drives_a_team() {
+    live(
+        &[Tool::Claude, Tool::Codex, Tool::OpenClaw, Tool::Hermes],
+        |sandbox| {
+            sandbox.model().script(|_| Reply::say("Hello."));
+            for (cli, script, listed_as) in [
+                ("claude", "claude -p hi", "- shogun: Start and drive"),
+                (
+                    "codex",
+                    "codex exec --skip-git-repo-check hi",
+                    "shogun/SKILL.md",
+                ),
+                ("openclaw", "openclaw skills info shogun", "Start and drive"),
+                ("hermes", "hermes skills list", "shogun"),
+            ] {
+                sandbox.run("shogun", &["skill", "install", "--cli", cli]);
+                let printed = sandbox.sh(script);
+                let asked = sandbox
+                    .model()
+                    .turns()
+                    .pop()
+                    .unwrap()
+                    .request
+                    .body
+                    .to_string();
+                let seen = if script.contains(" skills ") {
+                    printed
+                } else {
+                    asked
+                };
+                assert!(seen.contains(listed_as), "{cli}: {seen}");
+            }
+        },
+    );
 }

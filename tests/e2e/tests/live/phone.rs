@@ -62,7 +62,7 @@ fn an_order_by_phone_comes_back_as_a_push(sandbox: &Sandbox, cli: &str, server: 
     assert_eq!(sandbox.read("haiku.txt"), "haiku\n");
     if let Some(token) = server.token() {
         let holders = sandbox.sh(&format!(
-            "grep -rls {token} .shogun /proc/[0-9]*/environ; true"
+            "grep -rls {token} .shogun /proc/[0-9]*/environ || true"
         ));
         assert_eq!(holders.trim(), CREDENTIALS);
     }
@@ -303,5 +303,16 @@ fn a_rejected_push_is_an_error_and_the_token_shows_nowhere() {
         wait_until("the listener", || {
             team.json(&["phone", "status"])["listening"] == true
         });
+    });
+}
+
+#[test]
+fn a_rate_limit_is_pushed() {
+    live(&[Tool::Ntfy], |sandbox| {
+        let server = NtfyServer::open(&[]);
+        let team = linked(Setup::stand_ins().workers(1), &server).up(sandbox);
+        team.run(&["task", "/limit 3600", "--to", "ashigaru1"]);
+        let push = server.wait_for_push(TOPIC, "ashigaru1 gets no work for now");
+        assert!(push["message"].to_string().contains("limit"), "{push}");
     });
 }
