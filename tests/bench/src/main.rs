@@ -7,6 +7,7 @@ mod bench;
 mod landing;
 mod launch;
 mod measure;
+mod personal;
 mod rows;
 
 use std::path::PathBuf;

@@ -12,6 +12,7 @@ use crate::bench::{BEHIND, Bench, MANAGER, READER, REVIEWER, TEXT, WORKER, id_fr
 use crate::landing;
 use crate::launch;
 use crate::measure::{output, time};
+use crate::personal;
 
 /// Does a piece of work once, and says how long the part that counts took.
 type Side = fn(&Bench<'_>) -> Duration;
@@ -63,6 +64,9 @@ pub const ROWS: &[Row] = &[
 
     Row { prepare: landing::start_small_team, ..row("a worktree and its pane", landing::spawn, 5, "ClawTeam", landing::clawteam_spawn) },
     Row { prepare: landing::make_large_project, ..row("next task, 20,000 files", landing::next_task, 2, "git", landing::new_worktree) },
+
+    Row { prepare: personal::write_notes, ..row("recall, 10,000 notes", personal::recall, 1, "the limit", personal::limit) },
+    Row { prepare: personal::add_todos, ..row("todo list, 10,000 to-dos", personal::todo_list, 1, "the limit", personal::limit) },
 ];
 
 fn mail(bench: &Bench<'_>, to: &str) -> Command {
