@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use memchr::memmem;
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Note;
 
@@ -53,11 +53,16 @@ pub fn search<'a>(notes: &'a [Note], query: &str, limit: usize) -> Vec<&'a Note>
 }
 
 pub(crate) fn folded(text: &str) -> String {
-    if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
-        text.to_lowercase()
-    } else {
-        text.nfkc().collect::<String>().to_lowercase()
+    // Normalising would take most of a search's time, and ordinary Japanese and Thai need none.
+    let is_plain = |c| matches!(c, '\0'..='\x7f' | 'ก'..='๛' | '、' | '。' | '「' | '」' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '一'..='鿿');
+    if text.chars().all(is_plain) {
+        return text.to_ascii_lowercase();
     }
+    // NFKC splits the vowel ำ in two, which the plain case leaves whole.
+    text.nfkc()
+        .collect::<String>()
+        .to_lowercase()
+        .replace("\u{e4d}\u{e32}", "ำ")
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -210,6 +215,7 @@ mod tests {
         check("ฐานข้อมูล", &[5]);
         check("ช่วยเขียนรายงานให้ลูกค้า", &[6]);
         check("สำรอง", &[5]);
+        check("สำรอง！", &[5]);
         check("แมว", &[]);
     }
 
