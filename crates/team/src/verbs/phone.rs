@@ -146,7 +146,7 @@ impl Run for SetupArgs {
         }
         let team = team.home().edit_settings(|settings| {
             settings.set(&["ntfy_server"], client.server())?;
-            Ok(settings.set(&["ntfy_topic"], topic.as_str())?)
+            settings.set(&["ntfy_topic"], topic.as_str())
         })?;
         Ok(Phone {
             url: Some(client.topic_url()),

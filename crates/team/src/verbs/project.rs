@@ -164,7 +164,7 @@ impl Run for AddArgs {
         };
         let team = team
             .home()
-            .edit_settings(|settings| Ok(settings.set(&["projects", &id], project)?))?;
+            .edit_settings(|settings| settings.set(&["projects", &id], project))?;
         Project::of(&team, &id).map(Projects::One)
     }
 }
@@ -248,7 +248,7 @@ impl Run for ArchiveArgs {
             .with_hint("let it end, or cancel it"));
         }
         let team = call.team.home().edit_settings(|settings| {
-            Ok(settings.set(&["projects", &self.id, "archived"], !self.undo)?)
+            settings.set(&["projects", &self.id, "archived"], !self.undo)
         })?;
         Project::of(&team, &self.id).map(Projects::One)
     }
