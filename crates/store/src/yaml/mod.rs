@@ -1,6 +1,7 @@
 //! Reading and writing YAML.
 
 mod emit;
+mod slips;
 mod survey;
 
 use std::borrow::Cow;
@@ -17,6 +18,7 @@ use crate::{Error, Result, read_text};
 
 /// The most text that [`from_yaml`] and [`read_yaml`] take: 16 MiB.
 pub const MAX_YAML_BYTES: usize = 16 << 20;
+const MENDING_BYTES: usize = 4 << 20;
 
 /// Reads a YAML file as [`from_yaml`] does, or `None` if there is none.
 ///
@@ -33,7 +35,8 @@ pub fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 /// Parses one YAML document. `origin` names the text in errors.
 ///
 /// Of repeated keys the last wins, `<<` merges, and an enum's variant with data is a mapping with
-/// one key. A `String` takes any scalar as it was typed, so `1.10` stays `1.10`.
+/// one key. A `String` takes any scalar as it was typed, so `1.10` stays `1.10`. A number may be
+/// quoted, and a lower-case variant may be written in any case.
 ///
 /// # Errors
 /// [`Error::Invalid`], with line, column and field. That includes nesting deeper than 128, and
@@ -51,8 +54,6 @@ pub fn from_yaml_within<T: DeserializeOwned>(text: &str, origin: &Path, limit: u
     check_size(text.len() as u64, origin, limit)?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let located = |error| locate(&error, text, origin);
-    let parse =
-        |text: &str| singleton_map_recursive::deserialize(serde_yaml::Deserializer::from_str(text));
 
     survey::check_brackets(text).map_err(located)?;
     // Most text needs no survey, and is parsed once.
@@ -63,6 +64,20 @@ pub fn from_yaml_within<T: DeserializeOwned>(text: &str, origin: &Path, limit: u
         }
     }
     parse(&simplify(text).map_err(located)?).map_err(located)
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> serde_yaml::Result<T> {
+    let mut text = Cow::Borrowed(text);
+    // Each slip costs another pass, so a long text is allowed fewer.
+    let mut passes = (MENDING_BYTES / (text.len() + 1)).min(100);
+    loop {
+        let error =
+            match singleton_map_recursive::deserialize(serde_yaml::Deserializer::from_str(&text)) {
+                Err(error) if passes > 0 => error,
+                outcome => return outcome,
+            };
+        (text, passes) = (slips::mend(&text, &error).ok_or(error)?.into(), passes - 1);
+    }
 }
 
 /// The same document without repeated keys and merges.
@@ -96,11 +111,12 @@ fn locate(error: &serde_yaml::Error, text: &str, origin: &Path) -> Error {
     let (line, column) = error
         .location()
         .map_or((1, 1), |at| (at.line(), at.column()));
+    let unseen = slips::unseen_cause(text, line).map(|cause| format!(" ({cause})"));
     Error::Invalid {
         path: origin.to_owned(),
         line,
         column,
-        message: message
+        message: (message + &unseen.unwrap_or_default())
             .replacen(&format!(" at line {line} column {column}"), "", 1)
             .replace(
                 "recursion limit exceeded",
