@@ -39,7 +39,12 @@ impl Team {
     /// There is no team there, or its settings or theme are wrong.
     pub fn open(home: Home) -> Result<Self> {
         let source = home.settings();
-        let read = |text: &str| Setup::new(&home, shogun_store::from_yaml(text, &source)?);
+        let read = |text: &str| match text.trim() {
+            // Likelier a save that failed than a wish for every default.
+            "" => Err(Error::refused(format!("{} is empty", source.display()))
+                .with_hint("restore it, or delete it and run `shogun init`")),
+            _ => Setup::new(&home, shogun_store::from_yaml(text, &source)?),
+        };
         // Not among the caches that a sandbox may write: settings hold commands.
         let cache = home
             .run()

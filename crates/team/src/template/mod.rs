@@ -89,8 +89,10 @@ struct Outline {
 #[serde(rename_all = "snake_case")]
 pub enum Strategy {
     /// Strong for leaders, reviewers, architects and managers, and balanced for the rest
+    #[serde(alias = "Auto", alias = "AUTO")]
     Auto,
     /// The template's model, or your default
+    #[serde(alias = "None", alias = "NONE")]
     None,
 }
 
@@ -204,7 +206,7 @@ impl Template {
                 MAX_BYTES >> 20
             )));
         }
-        let source = text.replace("\r\n", "\n");
+        let source = text.replace("\r\n", "\n").replace('\r', "\n");
         let located = |error: toml::de::Error| {
             let line = source
                 .bytes()

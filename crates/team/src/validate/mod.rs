@@ -85,12 +85,11 @@ impl Home {
             }
         }
         let settings = read::<Settings>(&self.settings(), "settings", &mut problems)?;
-        let Some((settings, text)) =
-            settings.filter(|_| !problems.iter().any(|problem| problem.fatal))
+        let Some((_, text)) = settings.filter(|_| !problems.iter().any(|problem| problem.fatal))
         else {
             return Ok(problems);
         };
-        match Team::with_settings(self.clone(), settings) {
+        match Team::open(self.clone()) {
             Ok(team) => {
                 problems.extend(routing_doubts(&team, &text));
                 problems.extend(cli_problems(&team, &text));

@@ -99,6 +99,12 @@ fn a_wrong_setting_is_refused_with_a_suggestion_and_changes_nothing() {
 
 #[test]
 fn a_broken_setting_stops_every_command_by_name_and_can_be_mended() {
+    assert!(
+        with_settings("")
+            .run(&["status"])
+            .refused()
+            .contains("settings.yaml is empty")
+    );
     let project = with_settings("cli: codx\n");
     assert!(project.run(&["status"]).refused().contains("`codx`"));
     project.run(&["config", "set", "cli", "codex"]).ok();
