@@ -24,9 +24,10 @@ launch:
   model:
     files:
       home/openclaw.json: {agents: {defaults: {model: {primary: "{{ model }}"}}}}
+  # A model without reasoning fails every turn at any level but off, so plain thinking names none.
   reasoning:
-    when: effort or thinking or no_thinking
-    args: [--thinking, "{{ effort or ('high' if thinking else 'off') }}"]
+    when: effort or no_thinking
+    args: [--thinking, "{{ effort or 'off' }}"]
   instructions:
     files:
       workspace/AGENTS.md: "{{ instructions }}"
