@@ -42,7 +42,7 @@ pub struct Demo {
 pub struct Outcome {
     /// What `shogun result` printed.
     pub result: String,
-    /// The scratch project's git history, as a graph.
+    /// The merges in the scratch project's git history, newest first.
     pub history: String,
     /// The files on its branch.
     pub files: Vec<String>,
@@ -72,7 +72,7 @@ impl Demo {
         let order = followed?;
         Ok(Outcome {
             result: stage.shogun(&["result", &order])?,
-            history: stage.run("git", &["log", "--graph", "--format=%h %s"])?,
+            history: stage.run("git", &["log", "--merges", "--format=%h %s"])?,
             files: stage
                 .run("git", &["ls-files"])?
                 .lines()
@@ -108,6 +108,7 @@ impl Stage {
             "stage/style.steps",
             "stage/index.steps",
             "stage/review.steps",
+            "stage/result.txt",
             "gitconfig",
             "tmux.conf"
         ];

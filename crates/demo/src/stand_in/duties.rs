@@ -85,10 +85,10 @@ impl Session {
             let reports = tasks.iter().filter_map(|task| {
                 Some(format!("- {}: {}", task.name, task.report.as_ref()?.text))
             });
-            self.command(
-                &["done", &order.id],
-                &reports.collect::<Vec<_>>().join("\n"),
-            )?;
+            let result = self
+                .script("result.txt")
+                .unwrap_or_else(|| reports.collect::<Vec<_>>().join("\n"));
+            self.command(&["done", &order.id], &result)?;
             self.say("The order is closed.");
         } else if all_are(&["done", "cancelled", "failed", "blocked"]) {
             self.command(&["fail", &order.id], "A task failed.")?;

@@ -145,7 +145,7 @@ impl Screen {
 fn rows(voice: Voice, text: &str, width: usize) -> Vec<Line<'static>> {
     let (mark, style, most) = match voice {
         Voice::Prompt => ("> ", Style::new().dim(), 1),
-        Voice::Mail => ("✉ ", Style::new().cyan(), 3),
+        Voice::Mail => ("✉ ", Style::new().cyan(), 2),
         Voice::Command => ("$ ", Style::new().green(), 2),
         Voice::Agent => ("● ", Style::new(), 9),
         Voice::Trouble => ("✗ ", Style::new().red(), 9),

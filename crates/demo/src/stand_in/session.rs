@@ -291,7 +291,17 @@ impl Session {
 
     pub(super) fn hear(&self, mail: &str) {
         self.record("mail", mail);
-        self.line(Voice::Mail, mail);
+        // Panes are small, so a letter is shown by its heading.
+        let headings: Vec<_> = mail
+            .lines()
+            .filter_map(|line| line.strip_prefix("# "))
+            .collect();
+        if headings.is_empty() {
+            self.line(Voice::Mail, mail);
+        }
+        headings
+            .iter()
+            .for_each(|heading| self.line(Voice::Mail, heading));
     }
 
     pub(super) fn say(&mut self, text: &str) {

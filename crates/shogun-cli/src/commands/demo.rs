@@ -57,7 +57,7 @@ pub fn run(args: DemoArgs, context: &Context) -> Result<()> {
     let outcome = demo.run(tell).map_err(|error| Error::failed(&error))?;
     context.out.print(&outcome, || {
         Ok(format!(
-            "\n$ shogun result\n{}\n\n$ git log --graph\n{}\nOn the branch: {}\n\n\
+            "\n$ shogun result\n{}\n\n$ git log --merges --oneline\n{}\nOn the branch: {}\n\n\
              The scratch project is gone again. For a real team, run `shogun up` in a project of yours.",
             outcome.result.trim_end(),
             outcome.history,
