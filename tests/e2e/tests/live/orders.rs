@@ -139,6 +139,64 @@ fn claude_and_codex_take_an_order_from_the_commanders_pane_to_the_users_branch()
 }
 
 #[test]
+fn the_usual_team_of_ten_works_at_once_in_claudes_auto_mode_and_mends_a_rejection() {
+    live(&[Tool::Claude, Tool::Codex], |sandbox| {
+        sandbox.write("test.sh", PROJECT_TESTS);
+        let task = |index| serde_json::json!({"name": format!("part{index}"), "description": "Write your part"});
+        let plan = serde_json::json!({"tasks": (1..=7).map(task).collect::<Vec<_>>()});
+        let start = Gate::new();
+        let (playbook, project) = (tested_work(&plan.to_string(), &start), sandbox.project());
+        let strict = Playbook::new("").with(|duty| match duty {
+            Duty::Review {
+                task,
+                name,
+                again: false,
+            } if ["part1", "part2"].contains(&name.as_str()) => Some(vec![shogun_call(&[
+                "review",
+                task,
+                "reject",
+                "Run the tests again",
+            ])]),
+            _ => None,
+        });
+        sandbox.model().script(move |request| {
+            if request.contains("You are `gunshi`") {
+                &strict
+            } else {
+                &playbook
+            }
+            .reply(request, &project)
+        });
+        let mut setup = Setup::on("claude").workers(7);
+        for worker in ["ashigaru2", "ashigaru4", "ashigaru6"] {
+            setup = setup.cli(worker, "codex");
+        }
+        // Auto mode is the default for an account; the mock's address would turn it off.
+        let auto = "  claude: {launch: {no_bypass: {args: [--permission-mode, auto]}}}";
+        let team = setup
+            .settings(auto)
+            .settings("checks: [sh test.sh]")
+            .in_git()
+            .up(sandbox);
+        team.pane("ashigaru1").wait_for_text("auto mode on");
+
+        give_order(sandbox, &team, &start, 7);
+
+        assert_eq!(sandbox.sh("git ls-files | wc -l").trim(), "8");
+        for (id, name) in [("t1", "part1"), ("t2", "part2")] {
+            assert_eq!(team.task(name)["rounds"], 1);
+            let rework = sandbox
+                .model()
+                .wait_for_input(&format!("# Task {id} comes back"));
+            assert!(
+                rework.contains(&format!("tested {name}.txt")),
+                "rework keeps the context"
+            );
+        }
+    });
+}
+
+#[test]
 fn five_agents_research_at_once_outside_git_and_a_long_report_comes_back() {
     live(&[Tool::Claude, Tool::Codex], |sandbox| {
         let topics = ["price", "speed", "safety", "support", "licence"];

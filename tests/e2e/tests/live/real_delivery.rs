@@ -198,7 +198,7 @@ fn finishes_a_task(tool: Tool) {
             sandbox.read("first.txt") + &sandbox.read("second.txt"),
             "first\nsecond\n"
         );
-        let second = sandbox.model().wait_for_input(": second");
+        let second = sandbox.model().wait_for_input("# Task t2:");
         assert!(second.contains("You are `ashigaru1`") && !second.contains("# Task t1"));
     });
 }

@@ -9,7 +9,9 @@ pub(super) fn read(request: &mut Request, body: &Value) {
     for message in items(&body["messages"]) {
         let content = text(&message["content"]);
         match text(&message["role"]).as_str() {
-            "tool" => request.history.push(Entry::ToolResult(content)),
+            "tool" => request
+                .history
+                .push(Entry::ToolResult(unwrap_output(content))),
             role => request.push_text(role, content),
         }
         for call in items(&message["tool_calls"]) {
@@ -21,6 +23,12 @@ pub(super) fn read(request: &mut Request, body: &Value) {
         .map(|tool| text(&tool["function"]["name"]))
         .collect();
     request.side = request.tools.is_empty();
+}
+
+/// Hermes wraps what a command printed in JSON.
+fn unwrap_output(result: String) -> String {
+    let wrapper: Value = serde_json::from_str(&result).unwrap_or_default();
+    wrapper["output"].as_str().map_or(result, Into::into)
 }
 
 pub(super) fn write(answer: &Answer) -> Wire {

@@ -23,6 +23,8 @@ pub enum Duty {
     Review {
         task: String,
         name: String,
+        /// Whether the task has come back since an earlier review.
+        again: bool,
     },
     Question {
         id: String,
@@ -185,10 +187,17 @@ fn duties(text: &str, seen: &mut Vec<Duty>, project: &std::path::Path) -> Vec<Du
             (["#", "Review", task, name], _) => Duty::Review {
                 task: task.to_string(),
                 name: name.to_string(),
+                again: false,
             },
             (["#", "Question", id, "from", ..], _) => Duty::Question { id: id.to_string() },
             (["#", "Answer", ..], Some(Duty::Work { task, name, .. })) => {
                 Duty::Answered { task, name }
+            }
+            (["##", "Why", "it", "came", "back", "last", ..], _) => {
+                if let Some(Duty::Review { again, .. }) = seen.last_mut() {
+                    *again = true;
+                }
+                continue;
             }
             (["Work", "in", ..], _) => {
                 if let Some(Duty::Work { workdir, .. }) = seen.last_mut() {
