@@ -25,7 +25,14 @@ impl Session<'_> {
         let saved = self
             .repository
             .saved_as(&format!("{label}-{commit:.10}"), commit);
-        self.git.run(&["update-ref", &saved.reference, commit])?;
+        // No later call uses this name again, so none would meet its stale lock and clear it.
+        let lock = self
+            .repository
+            .common
+            .join(format!("{}.lock", saved.reference));
+        self.taking_shared_locks(&[lock], || {
+            self.git.run(&["update-ref", &saved.reference, commit])
+        })?;
         Ok(saved)
     }
 }
