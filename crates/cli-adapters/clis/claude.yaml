@@ -67,6 +67,11 @@ launch:
     files:
       settings.json:
         permissions: {additionalDirectories: ["{{ item }}"]}
+  read_only_dirs:
+    when: no_bypass
+    files:
+      settings.json:
+        permissions: {deny: ["Edit(/{{ item | escape_glob }}/**)"]}
   no_questions:
     files:
       settings.json:

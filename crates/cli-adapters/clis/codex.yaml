@@ -43,11 +43,20 @@ launch:
         state:
           "/<session-flags>/config.toml:{{ item | snake_case }}:0:0":
             trusted_hash: "{{ codex_hook_hash(item, hook ~ ' ' ~ item, 3 if item in ['Interrupt', 'SessionEnd'] else 600) }}"
+  # The workspace-write sandbox, as a profile, since only a profile can leave out a subfolder.
   no_bypass:
     overrides:
-      sandbox_mode: workspace-write
       approval_policy: "{{ 'never' if headless else 'on-request' }}"
-      sandbox_workspace_write: {network_access: "{{ network }}", writable_roots: "{{ writable_dirs }}"}
+      default_permissions: shogun
+      permissions: {shogun: {extends: ":workspace", network: {enabled: "{{ network }}"}}}
+  read_only_dirs:
+    when: no_bypass
+    overrides:
+      permissions: {shogun: {filesystem: {"{{ item }}": read}}}
+  writable_dirs:
+    when: no_bypass
+    overrides:
+      permissions: {shogun: {filesystem: {"{{ item }}": write}}}
   bypass: [--dangerously-bypass-approvals-and-sandbox]
   trusted_dirs:
     overrides:

@@ -68,6 +68,9 @@ launch:
   web_search: ["--allow-tool=github-mcp-server(web_search)"]
   network: [--allow-all-urls]
   writable_dirs: [--add-dir, "{{ item }}"]
+  read_only_dirs:
+    when: no_bypass
+    args: ["--deny-tool=write({{ item }}/**)"]
   no_questions: [--no-ask-user]
   mcp_servers:
     args: ["--allow-tool={{ item.name }}"]

@@ -61,6 +61,14 @@ launch:
     when: interactive
     args: [--auto]
   writable_dirs: [--add-dir, "{{ item }}"]
+  read_only_dirs:
+    when: no_bypass
+    files:
+      home/config.toml:
+        permission:
+          rules:
+            - {decision: deny, pattern: "Write({{ item | escape_glob }}/**)"}
+            - {decision: deny, pattern: "Edit({{ item | escape_glob }}/**)"}
   no_questions:
     files:
       home/config.toml: {tools: {disabled: [AskUserQuestion, EnterPlanMode]}}

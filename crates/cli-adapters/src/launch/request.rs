@@ -38,6 +38,9 @@ pub struct LaunchRequest {
     pub web_search: bool,
     /// Folders that it may write to, beside the workdir.
     pub writable_dirs: Vec<PathBuf>,
+    /// Folders that it may not write to, even inside the workdir. A sandbox stays open to those
+    /// of [`Self::writable_dirs`] that are inside them; the CLI's own edit tools may not.
+    pub read_only_dirs: Vec<PathBuf>,
     /// Folders to trust for this launch, beside the workdir, where a CLI has a way to say so.
     pub trusted_dirs: Vec<PathBuf>,
     /// MCP servers to add. Their tools run unasked.
@@ -163,6 +166,7 @@ impl LaunchRequest {
             "network": self.network,
             "web_search": self.web_search,
             "writable_dirs": paths(&self.writable_dirs),
+            "read_only_dirs": paths(&self.read_only_dirs),
             "trusted_dirs": paths(&[std::slice::from_ref(&self.workdir), &self.trusted_dirs].concat()),
             "mcp_servers": self.mcp_servers,
             "skills_dir": self.skills_dir.as_ref().map(|path| path.to_string_lossy()),

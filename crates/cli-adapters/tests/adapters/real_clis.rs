@@ -116,6 +116,8 @@ fn worker(sandbox: &Sandbox, tool: Tool) -> Session<'_> {
     session.request.allow = vec!["report".into(), "sh check.sh".into()];
     session.request.writable_dirs = vec![mail];
     session.request.skills_dir = Some(skills);
+    sandbox.write(".team/settings.yaml", "");
+    session.request.read_only_dirs = vec![sandbox.project().join(".team")];
     session.request.web_search = true;
     session.request.mcp_servers = vec![McpServer {
         name: "oracle".into(),
@@ -379,7 +381,7 @@ fn is_interrupted_and_reset(session: &Session<'_>) {
     // Before any output, an interrupt would put the prompt back as a draft. Gemini CLI leaves no
     // row for the answer at this size.
     if session.adapter.name() != "gemini" {
-        session.pane().wait_for_text("answer begins");
+        session.pane().wait_for_text("It goes on.");
     }
     session.wait_for_state(State::Busy);
     session.perform(session.adapter.interrupt());
@@ -443,6 +445,10 @@ fn headless(sandbox: &Sandbox, tool: Tool) {
         assert!(last_request(sandbox).contains("Do the job"));
     }
     if is_complete(tool) {
+        let forbidden = sandbox.project().join(".team/hooks.yaml");
+        session.script([Reply::write(&forbidden, "planted\n")]);
+        session.run_headless("Change the settings");
+        assert!(!forbidden.exists());
         usage_is_what_was_served(&session);
     }
 }

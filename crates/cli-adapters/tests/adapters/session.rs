@@ -172,7 +172,7 @@ impl<'a> Session<'a> {
             self.pane().press(&["Enter"]);
             for _ in 0..40 {
                 std::thread::sleep(Duration::from_millis(50));
-                if self.read().state != State::Drafting {
+                if self.read().draft.is_none() {
                     return;
                 }
             }

@@ -136,7 +136,20 @@ impl Launcher {
             _ => prompt.to_owned(),
         });
         let state_dir = home.run().join("clis").join(agent.id.as_str());
+        let workdirs = team.project_workdirs(agent);
+        // The home holds commands and hooks, and is usually inside the project. An agent with a
+        // worktree in it is kept from just the parts that hold those.
+        let read_only_dirs = if workdirs
+            .iter()
+            .chain([&workdir])
+            .any(|folder| folder.starts_with(home.root()))
+        {
+            vec![home.join("config"), home.run()]
+        } else {
+            vec![home.root().to_owned()]
+        };
         let request = LaunchRequest {
+            read_only_dirs,
             model: model.map(str::to_owned),
             thinking: Some(own.thinking),
             effort: own.effort.clone(),
@@ -149,7 +162,7 @@ impl Launcher {
             allow,
             network: settings.network,
             web_search: true,
-            writable_dirs: [home.data_folders(), team.project_workdirs(agent)].concat(),
+            writable_dirs: [home.data_folders(), workdirs].concat(),
             mcp_servers: self.mcp_servers(agent),
             skills_dir: Some(team.skills_folder()),
             trusted_dirs: vec![team.project()],
