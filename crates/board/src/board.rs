@@ -21,6 +21,8 @@ pub struct Board {
     pub locale: String,
     /// The agent that talks with the person.
     pub commander: Option<String>,
+    /// Differs whenever the ledger does, so that a page knows to fetch its details again.
+    pub revision: String,
     /// Whether a supervisor runs.
     pub running: bool,
     /// Every agent.
@@ -116,6 +118,7 @@ impl Board {
     /// # Errors
     /// The ledger or the theme can't be read.
     pub fn read(team: &Team) -> Result<Self> {
+        let revision = shogun_store::Stamp::of(&team.ledger().path())?.0.to_string();
         let (ledger, words) = (team.snapshot()?, team.words()?);
         let status = team.status(&ledger);
         let ended = ledger.ended_tasks(RECENT)?;
@@ -137,6 +140,7 @@ impl Board {
             name: team.project().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             locale: words.locale().to_owned(),
             commander: team.roster().commander().map(|commander| commander.id.to_string()),
+            revision,
             running: status.supervisor.is_some(),
             agents: members.map(|(agent, status)| Member { name: words.agent_name(agent), status }).collect(),
             orders,

@@ -40,10 +40,10 @@ impl Archive {
         })
     }
 
-    /// Every archived record of one kind, up to the id `last`.
-    pub fn all<R: Record>(&self, last: R::Id) -> Result<BTreeMap<R::Id, R>> {
+    /// The records of one kind in the files that hold the ids numbered `from` to `to`.
+    pub fn between<R: Record>(&self, from: u64, to: u64) -> Result<BTreeMap<R::Id, R>> {
         let mut records = BTreeMap::new();
-        for first in (0..=R::number(last)).step_by(RECORDS_A_FILE as usize) {
+        for first in (from - from % RECORDS_A_FILE..=to).step_by(RECORDS_A_FILE as usize) {
             let mut file = self.journal(&file_of::<R>(first)).read()?;
             records.extend(std::mem::take(R::within_mut(&mut file)));
         }

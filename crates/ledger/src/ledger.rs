@@ -128,25 +128,14 @@ impl Snapshot {
         &self.state.outbox
     }
 
-    /// The tasks that ended among the newest `count` ids or are not archived yet, latest first.
-    pub fn ended_tasks(&self, count: u64) -> Result<Vec<Task>> {
-        let older = self.state.last.task.0.saturating_sub(count);
-        let mut ended: Vec<_> = self
-            .live_tasks()
-            .filter(|task| task.id.0 <= older)
-            .cloned()
-            .collect();
-        for number in older + 1..=self.state.last.task.0 {
-            match self.task(TaskId(number)) {
-                Ok(task) if task.status.is_open() => {}
-                Ok(task) => ended.push(task.into_owned()),
-                Err(crate::Error::NotFound { .. }) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        ended.retain(|task| !task.status.is_open());
-        ended.sort_by_key(|task| std::cmp::Reverse((task.updated(), task.id)));
-        Ok(ended)
+    /// The `count` tasks that ended last, latest first, of those that are new or not archived yet.
+    pub fn ended_tasks(&self, count: usize) -> Result<Vec<Task>> {
+        self.ended(self.state.last.task, count, |task: &Task| (!task.status.is_open()).then(|| task.updated()))
+    }
+
+    /// As [`ended_tasks`](Self::ended_tasks), for orders.
+    pub fn ended_orders(&self, count: usize) -> Result<Vec<Order>> {
+        self.ended(self.state.last.order, count, |order: &Order| (!order.status.is_open()).then(|| order.finished.unwrap_or(order.created)))
     }
 
     /// Takes the open tasks without copying them, oldest first.
@@ -168,8 +157,17 @@ impl Snapshot {
         self.all(self.state.last.task)
     }
 
+    fn ended<R: Record>(&self, last: R::Id, count: usize, end: fn(&R) -> Option<Timestamp>) -> Result<Vec<R>> {
+        let (live, last) = (R::within(&self.state), R::number(last));
+        let archived = self.archive.between::<R>(last.saturating_sub(count as u64), last)?;
+        let known = archived.values().filter(|record| !live.contains_key(&record.id())).chain(live.values());
+        let mut ended: Vec<_> = known.filter_map(|record| Some((end(record)?, record))).collect();
+        ended.sort_by_key(|(at, record)| std::cmp::Reverse((*at, record.id())));
+        Ok(ended.into_iter().take(count).map(|(_, record)| record.clone()).collect())
+    }
+
     fn all<R: Record>(&self, last: R::Id) -> Result<Vec<R>> {
-        let mut records = self.archive.all::<R>(last)?;
+        let mut records = self.archive.between::<R>(0, R::number(last))?;
         records.extend(
             R::within(&self.state)
                 .iter()

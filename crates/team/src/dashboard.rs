@@ -25,20 +25,7 @@ impl Team {
                 .filter(|decision| decision.asked.to.is_none())
         };
         let is_skill = |decision: &&Decision| decision.asked.kind == DecisionKind::Skill;
-        let ended = ledger.ended_tasks(RECENT as u64)?;
-        let mut ended_orders: Vec<_> = ended
-            .iter()
-            .take(RECENT)
-            .filter_map(|task| task.order)
-            .collect();
-        ended_orders.extend(ledger.live_orders().map(|order| order.id));
-        ended_orders.sort();
-        ended_orders.dedup();
-        let ended_orders = ended_orders
-            .into_iter()
-            .rev()
-            .map(|id| ledger.order(id))
-            .collect::<Result<Vec<_>, _>>()?;
+        let (ended_orders, ended) = (ledger.ended_orders(RECENT)?, ledger.ended_tasks(RECENT)?);
 
         let mut page = format!("# 📊 {}\n", words.get("dashboard.title"));
         let mut section = |icon: &str, key: &str, lines: &mut dyn Iterator<Item = String>| {
@@ -71,11 +58,8 @@ impl Team {
             "dashboard.in_progress",
             &mut orders.chain(tasks_of(None).map(|task| task_line(words, task))),
         );
-        let orders = ended_orders
-            .iter()
-            .filter(|order| !order.status.is_open())
-            .take(RECENT);
-        let tasks = ended.iter().take(RECENT).map(|task| task_line(words, task));
+        let orders = ended_orders.iter();
+        let tasks = ended.iter().map(|task| task_line(words, task));
         section(
             "✅",
             "dashboard.done",

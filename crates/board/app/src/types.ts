@@ -111,14 +111,16 @@ export interface Screen {
 }
 
 export interface Spend {
-  label: string;
   tokens: number;
-  dollars: number | null;
+  /** Null if some of the tokens have no known price. */
+  usd: number | null;
 }
 
-export interface Cost {
+export type Grouping = "day" | "agent" | "model" | "order";
+
+export type Cost = Record<`by_${Grouping}`, (Spend & { name: string | null })[]> & {
   total: Spend;
   api_equivalent: boolean;
-  groups: { by: "day" | "agent" | "model" | "order"; rows: Spend[] }[];
-  limits: { label: string; percent: number; resets: string | null }[];
-}
+  limits: { cli: string; minutes: number; used_percent: number; resets_at: string | null }[];
+  budgets: { scope: string; share: number; used: string; limit: string }[];
+};

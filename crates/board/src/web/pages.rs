@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use shogun_team::ledger::{Id, OrderId, Records, Report, TaskId};
 use shogun_team::roster::Words;
 use shogun_team::verbs::orders::{Attachment, ResultArgs};
-use shogun_team::{Caller, Result, Team};
+use shogun_team::landing::Diff;
+use shogun_team::verbs::status::StatusArgs;
+use shogun_team::{Caller, ErrorKind, Result, Team};
 
 use super::markdown::{Node, parse};
 use super::routes::{Refusal, reply};
@@ -26,7 +28,7 @@ async fn page(app: &App, read: impl FnOnce(&Team) -> Result<Value> + Send + 'sta
 }
 
 pub async fn status(State(app): State<Arc<App>>) -> Page {
-    page(&app, |team| Ok(json!(team.status(&team.snapshot()?)))).await
+    page(&app, |team| Ok(json!(team.call(&Caller::Person, StatusArgs::default())?))).await
 }
 
 pub async fn board(State(app): State<Arc<App>>) -> Page {
@@ -64,7 +66,14 @@ pub async fn task(State(app): State<Arc<App>>, Path(id): Path<TaskId>) -> Page {
 }
 
 pub async fn diff(State(app): State<Arc<App>>, Path(id): Path<Id>) -> Page {
-    page(&app, move |team| Ok(json!(team.patch(id, DIFF_BYTES)?))).await
+    page(&app, move |team| match team.diff(id) {
+        Ok(Diff { patch, .. }) if patch.len() <= DIFF_BYTES => Ok(json!(patch)),
+        Ok(Diff { patch, .. }) => Ok(json!(format!("{}\n… shogun diff {id}", &patch[..patch.floor_char_boundary(DIFF_BYTES)]))),
+        // Work that has no branch has no diff to show.
+        Err(error) if error.kind == ErrorKind::Refused => Ok(Value::Null),
+        Err(error) => Err(error),
+    })
+    .await
 }
 
 pub async fn dashboard(State(app): State<Arc<App>>) -> Page {

@@ -26,7 +26,6 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/tasks/{id}", get(pages::task))
         .route("/diff/{id}", get(pages::diff))
         .route("/dashboard", get(pages::dashboard))
-        .route("/cost", get(pages::cost))
         .route("/events", get(streams::events))
         .route("/screens", get(streams::screens))
         .route("/verb", post(verb))
@@ -83,7 +82,13 @@ struct Input {
 
 async fn type_into(State(app): State<Arc<App>>, Path(agent): Path<String>, Json(input): Json<Input>) -> Result<Response, Refusal> {
     reply(&app, move |team| {
-        shogun_supervisor::Panes::of(team).type_into(&agent, &input.text, &input.keys)?;
+        let panes = shogun_supervisor::Panes::of(team);
+        if !input.text.is_empty() {
+            panes.paste(&agent, &input.text)?;
+        }
+        if !input.keys.is_empty() {
+            panes.press(&agent, &input.keys.iter().map(String::as_str).collect::<Vec<_>>())?;
+        }
         Ok("{}".into())
     })
     .await
