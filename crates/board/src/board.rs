@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use serde::Serialize;
 use shogun_team::ledger::{Decision, Order, OrderId, OrderStatus, Records, Task, TaskId, TaskStatus};
 use shogun_team::text::one_line;
-use shogun_team::verbs::status::AgentStatus;
-use shogun_team::{Result, Team};
+use shogun_team::verbs::status::{AgentStatus, StatusArgs};
+use shogun_team::{Caller, Result, Team};
 
 /// How many of the tasks and orders that have ended a board still shows.
 const RECENT: usize = 30;
@@ -120,7 +120,7 @@ impl Board {
     pub fn read(team: &Team) -> Result<Self> {
         let revision = shogun_store::Stamp::of(&team.ledger().path())?.0.to_string();
         let (ledger, words) = (team.snapshot()?, team.words()?);
-        let status = team.status(&ledger);
+        let status = team.call(&Caller::Person, StatusArgs::default())?;
         let ended = ledger.ended_tasks(RECENT)?;
         let mut open_tasks = HashMap::<_, usize>::new();
         for task in ledger.open_tasks() {

@@ -33,6 +33,8 @@ pub enum Tool {
     Ntfy,
     /// The NATS server, as `nats-server`, at the version that the system packages.
     Nats,
+    /// The system's Chromium, as `chromium`, with Node to drive it.
+    Chromium,
     /// A `python3` that can `import yaml`.
     PyYaml,
     /// A peer in the benchmark, as `hcom`.
@@ -48,6 +50,8 @@ enum Source {
     Pip(&'static str),
     Conda(&'static str),
     System,
+    /// Installed by the system's package manager, under one of several names.
+    Browser,
 }
 
 struct Pin {
@@ -58,7 +62,7 @@ struct Pin {
 
 impl Tool {
     /// Every tool.
-    pub const ALL: [Tool; 14] = [
+    pub const ALL: [Tool; 15] = [
         Tool::Claude,
         Tool::Codex,
         Tool::Copilot,
@@ -70,6 +74,7 @@ impl Tool {
         Tool::Node,
         Tool::Ntfy,
         Tool::Nats,
+        Tool::Chromium,
         Tool::PyYaml,
         Tool::Hcom,
         Tool::ClawTeam,
@@ -93,6 +98,7 @@ impl Tool {
             Tool::Node => ("node", "24.16.0", Conda("nodejs")),
             Tool::Ntfy => ("ntfy", "2.21.0", Conda("ntfy")),
             Tool::Nats => ("nats-server", "system", System),
+            Tool::Chromium => ("chromium", "system", Browser),
             Tool::PyYaml => ("pyyaml", "6.0.2", Pip("PyYAML")),
             Tool::Hcom => ("hcom", "0.7.31", Pip("hcom")),
             Tool::ClawTeam => ("clawteam", "0.2.0", Pip("clawteam")),
@@ -132,7 +138,7 @@ impl Tool {
     pub(crate) fn needs_node(self) -> bool {
         matches!(
             self.pin().source,
-            Source::Npm(_) | Source::NpmWithoutScripts(_)
+            Source::Npm(_) | Source::NpmWithoutScripts(_) | Source::Browser
         )
     }
 
@@ -153,6 +159,10 @@ impl Tool {
             .join("node_modules/.bin"),
             Source::Pip(package) => once(&folder, |to| pip(package, version, to))?.join("bin"),
             Source::Conda(package) => once(&folder, |to| conda(package, version, to))?.join("bin"),
+            Source::Browser => {
+                let names = ["chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"];
+                return names.into_iter().find_map(find_program).context("`.ci/setup` installs it");
+            }
             Source::System => match find_program(name) {
                 Some(program) => return Ok(program),
                 None => once(&folder, |to| debian(name, to))?.join("usr/sbin"),
