@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::Serialize;
-use shogun_team::ledger::{Decision, Order, OrderId, OrderStatus, Records, Task, TaskId, TaskStatus};
+use shogun_team::ledger::{
+    Decision, Order, OrderId, OrderStatus, Records, Task, TaskId, TaskStatus,
+};
 use shogun_team::text::one_line;
 use shogun_team::verbs::status::{AgentStatus, StatusArgs};
 use shogun_team::{Caller, Result, Team};
@@ -118,7 +120,9 @@ impl Board {
     /// # Errors
     /// The ledger or the theme can't be read.
     pub fn read(team: &Team) -> Result<Self> {
-        let revision = shogun_store::Stamp::of(&team.ledger().path())?.0.to_string();
+        let revision = shogun_store::Stamp::of(&team.ledger().path())?
+            .0
+            .to_string();
         let (ledger, words) = (team.snapshot()?, team.words()?);
         let status = team.call(&Caller::Person, StatusArgs::default())?;
         let ended = ledger.ended_tasks(RECENT)?;
@@ -131,21 +135,45 @@ impl Board {
             text: one_line(&order.text, 200),
             status: order.status,
             tasks: order.tasks.len(),
-            ended: order.tasks.len().saturating_sub(open_tasks.get(&Some(order.id)).copied().unwrap_or(0)),
+            ended: order
+                .tasks
+                .len()
+                .saturating_sub(open_tasks.get(&Some(order.id)).copied().unwrap_or(0)),
         };
-        let mut orders: Vec<_> = ledger.open_orders().chain(&ledger.ended_orders(RECENT)?).map(order_card).collect();
+        let mut orders: Vec<_> = ledger
+            .open_orders()
+            .chain(&ledger.ended_orders(RECENT)?)
+            .map(order_card)
+            .collect();
         orders.sort_by_key(|order| (!order.status.is_open(), Reverse(order.id)));
         let members = team.roster().agents().iter().zip(status.agents);
         Ok(Self {
-            name: team.project().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: team
+                .project()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             locale: words.locale().to_owned(),
-            commander: team.roster().commander().map(|commander| commander.id.to_string()),
+            commander: team
+                .roster()
+                .commander()
+                .map(|commander| commander.id.to_string()),
             revision,
             running: status.supervisor.is_some(),
-            agents: members.map(|(agent, status)| Member { name: words.agent_name(agent), status }).collect(),
+            agents: members
+                .map(|(agent, status)| Member {
+                    name: words.agent_name(agent),
+                    status,
+                })
+                .collect(),
             orders,
             tasks: ledger.open_tasks().chain(&ended).map(card).collect(),
-            decisions: ledger.open_decisions().filter(|decision| decision.asked.to.is_none()).cloned().collect(),
+            decisions: ledger
+                .open_decisions()
+                .filter(|decision| decision.asked.to.is_none())
+                .cloned()
+                .collect(),
         })
     }
 

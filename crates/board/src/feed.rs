@@ -14,7 +14,10 @@ const BREATH: Duration = Duration::from_millis(10);
 
 /// Calls `take` from another thread with the team and its board, now and after every change,
 /// until it returns false.
-pub fn follow(home: Home, mut take: impl FnMut(Result<(Team, Board)>) -> bool + Send + 'static) -> Result<()> {
+pub fn follow(
+    home: Home,
+    mut take: impl FnMut(Result<(Team, Board)>) -> bool + Send + 'static,
+) -> Result<()> {
     let settings = home.settings();
     let config = settings.parent().unwrap_or(home.root()).to_owned();
     let watcher = Watcher::new(&[home.queue(), home.inboxes(), home.run(), config.clone()])?;
@@ -29,7 +32,11 @@ pub fn follow(home: Home, mut take: impl FnMut(Result<(Team, Board)>) -> bool + 
                 return;
             }
             std::thread::sleep(BREATH);
-            if watcher.wait(Some(LOOK_ANYWAY)).iter().any(|path| path.starts_with(&config)) {
+            if watcher
+                .wait(Some(LOOK_ANYWAY))
+                .iter()
+                .any(|path| path.starts_with(&config))
+            {
                 team = Team::open(home.clone());
             }
         }

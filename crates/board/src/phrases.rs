@@ -13,7 +13,10 @@ pub struct Phrases(HashMap<&'static str, &'static str>);
 impl Phrases {
     /// The phrases of `locale`, or the English ones.
     pub fn new(locale: &str) -> Self {
-        let (_, source) = LOCALES.iter().find(|(name, _)| *name == locale).unwrap_or(&LOCALES[0]);
+        let (_, source) = LOCALES
+            .iter()
+            .find(|(name, _)| *name == locale)
+            .unwrap_or(&LOCALES[0]);
         Self(serde_json::from_str(source).expect("a test reads every locale"))
     }
 
@@ -24,7 +27,12 @@ impl Phrases {
 
 #[test]
 fn every_locale_has_every_phrase() {
-    let keys = |locale| Phrases::new(locale).0.into_keys().collect::<std::collections::BTreeSet<_>>();
+    let keys = |locale| {
+        Phrases::new(locale)
+            .0
+            .into_keys()
+            .collect::<std::collections::BTreeSet<_>>()
+    };
     for (locale, _) in LOCALES {
         assert_eq!(keys(locale), keys("en"), "{locale}");
     }

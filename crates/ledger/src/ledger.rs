@@ -10,7 +10,7 @@ use shogun_store::{Journal, JournalWriter};
 use crate::archive::Archive;
 use crate::records::{Layered, Layers};
 use crate::state::{Commit, Record, State};
-use crate::{Intent, Letter, Order, Records, Result, Task, TaskId, Transaction};
+use crate::{Intent, Letter, Order, Result, Task, Transaction};
 
 pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -85,7 +85,7 @@ impl Ledger {
         schemars::schema_for!(Commit).into()
     }
 
-    fn journal(&self) -> Journal<State> {
+    pub(crate) fn journal(&self) -> Journal<State> {
         journal(&self.folder, self.cache.as_deref(), "ledger")
     }
 }
@@ -130,12 +130,16 @@ impl Snapshot {
 
     /// The `count` tasks that ended last, latest first, of those that are new or not archived yet.
     pub fn ended_tasks(&self, count: usize) -> Result<Vec<Task>> {
-        self.ended(self.state.last.task, count, |task: &Task| (!task.status.is_open()).then(|| task.updated()))
+        self.ended(self.state.last.task, count, |task: &Task| {
+            (!task.status.is_open()).then(|| task.updated())
+        })
     }
 
     /// As [`ended_tasks`](Self::ended_tasks), for orders.
     pub fn ended_orders(&self, count: usize) -> Result<Vec<Order>> {
-        self.ended(self.state.last.order, count, |order: &Order| (!order.status.is_open()).then(|| order.finished.unwrap_or(order.created)))
+        self.ended(self.state.last.order, count, |order: &Order| {
+            (!order.status.is_open()).then(|| order.finished.unwrap_or(order.created))
+        })
     }
 
     /// Takes the open tasks without copying them, oldest first.
@@ -157,13 +161,29 @@ impl Snapshot {
         self.all(self.state.last.task)
     }
 
-    fn ended<R: Record>(&self, last: R::Id, count: usize, end: fn(&R) -> Option<Timestamp>) -> Result<Vec<R>> {
+    fn ended<R: Record>(
+        &self,
+        last: R::Id,
+        count: usize,
+        end: fn(&R) -> Option<Timestamp>,
+    ) -> Result<Vec<R>> {
         let (live, last) = (R::within(&self.state), R::number(last));
-        let archived = self.archive.between::<R>(last.saturating_sub(count as u64), last)?;
-        let known = archived.values().filter(|record| !live.contains_key(&record.id())).chain(live.values());
-        let mut ended: Vec<_> = known.filter_map(|record| Some((end(record)?, record))).collect();
+        let archived = self
+            .archive
+            .between::<R>(last.saturating_sub(count as u64), last)?;
+        let known = archived
+            .values()
+            .filter(|record| !live.contains_key(&record.id()))
+            .chain(live.values());
+        let mut ended: Vec<_> = known
+            .filter_map(|record| Some((end(record)?, record)))
+            .collect();
         ended.sort_by_key(|(at, record)| std::cmp::Reverse((*at, record.id())));
-        Ok(ended.into_iter().take(count).map(|(_, record)| record.clone()).collect())
+        Ok(ended
+            .into_iter()
+            .take(count)
+            .map(|(_, record)| record.clone())
+            .collect())
     }
 
     fn all<R: Record>(&self, last: R::Id) -> Result<Vec<R>> {

@@ -141,7 +141,8 @@ fn line(value: Value) -> String {
     }
 }
 
-pub(crate) fn check_text(what: &str, text: &str) -> Result<()> {
+/// Refuses a text that is blank or over [`MAX_TEXT_BYTES`], calling it `what`.
+pub fn check_text(what: &str, text: &str) -> Result<()> {
     if text.trim().is_empty() {
         Err(Error::Empty(what.to_owned()))
     } else if text.len() > MAX_TEXT_BYTES {

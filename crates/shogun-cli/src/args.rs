@@ -54,6 +54,14 @@ pub enum Command {
     Up(crate::commands::up::Up),
     /// Show an agent's pane in this terminal
     Attach(crate::commands::up::Attach),
+    /// Watch and steer the team in this terminal
+    Board(crate::commands::board::BoardArgs),
+    /// Serve the web and phone app
+    Serve(crate::commands::serve::ServeArgs),
+    /// Serve this team to other machines
+    Hub(crate::commands::relay::HubArgs),
+    /// Host agents of a team on this machine
+    Join(crate::commands::relay::JoinArgs),
     /// Stop the team; its orders, mail and work stay
     Down(crate::commands::up::Down),
     /// Tell why an agent, or a captured screen, has its state

@@ -85,7 +85,14 @@ impl Call<'_> {
         let given = self.cwd.as_deref().unwrap_or(workdir).join(file);
         let real = |path: &Path| path.canonicalize().map_err(Error::at("read", path));
         let source = real(&given)?;
-        if self.agent.is_some() {
+        if let Some(shipped) = self.shipped {
+            if !source.starts_with(real(shipped)?) {
+                return Err(Error::refused(format!(
+                    "{} did not come with the request",
+                    file.display()
+                )));
+            }
+        } else if self.agent.is_some() {
             let (workdir, home) = (real(workdir)?, real(self.team.home().root())?);
             let in_home = source.starts_with(&home) && !workdir.starts_with(&home);
             if (in_home || !source.starts_with(&workdir))

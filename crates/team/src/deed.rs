@@ -79,11 +79,25 @@ impl Team {
     /// # Errors
     /// The ledger or an inbox can't be written, and nothing changed.
     pub fn record(&self, agent: &str, deed: Deed) -> Result<Option<String>> {
-        let mut change = self.begin(if deed == Deed::Started {
-            agent
-        } else {
-            SUPERVISOR
-        })?;
+        match self.member() {
+            Some(_) => self.forward_deed(agent, deed).map(|()| None),
+            None => self.record_once(agent, deed, None),
+        }
+    }
+
+    pub(crate) fn record_once(
+        &self,
+        agent: &str,
+        deed: Deed,
+        key: Option<String>,
+    ) -> Result<Option<String>> {
+        let mut change = self
+            .begin(if deed == Deed::Started {
+                agent
+            } else {
+                SUPERVISOR
+            })?
+            .keyed(key)?;
         let mut remark = None;
         match deed {
             Deed::Started => {

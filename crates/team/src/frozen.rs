@@ -33,6 +33,7 @@ impl Frozen {
             permissions: then.permissions,
             network: then.network,
             project: then.project,
+            relay: then.relay,
             projects: then.projects,
             mcp_servers: then.mcp_servers,
             ntfy_topic: then.ntfy_topic,

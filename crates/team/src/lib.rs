@@ -37,6 +37,7 @@ mod models;
 mod phone;
 pub mod presence;
 mod projects;
+pub mod remote;
 mod request;
 mod schema;
 pub mod settings;

@@ -1,6 +1,6 @@
 //! Who asks for what, and whether they may.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -112,12 +112,16 @@ pub struct Call<'a> {
     pub attempt: Option<u32>,
     /// See [`Request::cwd`].
     pub cwd: Option<PathBuf>,
+    /// The caller's name if it is no agent: the person's, or on a hub a member's.
+    pub(crate) person: &'a str,
+    /// The folder of the files that came with a member's request. It may name no others.
+    pub(crate) shipped: Option<&'a Path>,
 }
 
 impl<'a> Call<'a> {
     /// The caller's name in mail and in the ledger.
     pub fn name(&self) -> &'a str {
-        self.agent.map_or(PERSON, |agent| agent.id.as_str())
+        self.agent.map_or(self.person, |agent| agent.id.as_str())
     }
 
     /// Refuses a caller that `access` does not cover, and tells it the right route.
@@ -142,6 +146,11 @@ impl<'a> Call<'a> {
         self.team.begin(self.name())?.keyed(self.key.clone())
     }
 
+    pub(crate) fn submit(self, key: Option<String>, verb: Verb) -> Result<Reply> {
+        let key = key.map(|key| format!("{}/{}/{key}", self.name(), verb.name()));
+        verb.dispatch(&Self { key, ..self })
+    }
+
     pub(crate) fn run<V: Run>(&self, verb: V) -> Result<V::Output> {
         self.require(V::ACCESS)?;
         match verb.run(self) {
@@ -161,28 +170,31 @@ impl Team {
     /// # Errors
     /// The caller is unknown or may not use the verb, or the verb refuses or fails.
     pub fn submit(&self, request: Request) -> Result<Reply> {
-        let Request {
-            caller,
-            key,
-            attempt,
-            cwd,
-            verb,
-        } = request;
-        let call = self.as_caller(&caller)?;
-        let key = key.map(|key| format!("{}/{}/{key}", call.name(), verb.name()));
-        verb.dispatch(&Call {
-            key,
-            attempt,
-            cwd,
-            ..call
-        })
+        let call = Call {
+            attempt: request.attempt,
+            cwd: request.cwd.clone(),
+            ..self.as_caller(&request.caller)?
+        };
+        if self.is_for_the_hub(&request.verb) {
+            return self.forward(&call, request);
+        }
+        call.submit(request.key, request.verb)
     }
 
     /// Runs one verb, with a typed reply.
     ///
     /// # Errors
     /// As for [`submit`](Self::submit).
-    pub fn call<V: Run>(&self, caller: &Caller, verb: V) -> Result<V::Output> {
+    pub fn call<V: Run + Into<Verb>>(&self, caller: &Caller, verb: V) -> Result<V::Output> {
+        if self.member().is_some() {
+            return match self.submit(Request::new(caller.clone(), verb))? {
+                Reply::Queued(_) => Err(Error::new(
+                    ErrorKind::TimedOut,
+                    "the hub is out of reach; this goes there once it is back",
+                )),
+                reply => Ok(serde_json::from_str(&reply.to_json()?)?),
+            };
+        }
         self.as_caller(caller)?.run(verb)
     }
 
@@ -201,6 +213,8 @@ impl Team {
             key: None,
             attempt: None,
             cwd: None,
+            person: PERSON,
+            shipped: None,
         })
     }
 }

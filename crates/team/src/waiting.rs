@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use shogun_ledger::{Id, Snapshot};
 use shogun_store::Watcher;
 
-use crate::verbs::views::Subject;
-use crate::{Error, ErrorKind, Result, Team};
+use crate::verbs::views::{ShowArgs, Subject};
+use crate::{Caller, Error, ErrorKind, Result, Team};
+
+const ASK_AGAIN: Duration = Duration::from_millis(500);
 
 impl Team {
     /// Blocks until `id` has ended, showing `progress` the ledger at the start and after each change.
@@ -24,7 +26,10 @@ impl Team {
         let watcher = Watcher::new(&[self.home().queue()])?;
         loop {
             let snapshot = self.snapshot()?;
-            let subject = Subject::find(&snapshot, id)?;
+            let subject = match self.member() {
+                Some(_) => self.call(&Caller::Person, ShowArgs { id })?,
+                None => Subject::find(&snapshot, id)?,
+            };
             progress(&snapshot);
             if !subject.is_open() {
                 return Ok(subject);
@@ -37,7 +42,12 @@ impl Team {
                 )
                 .with_hint("`shogun status` shows who is doing what"));
             }
-            watcher.wait(left);
+            // A member's mirror holds only its own agents' records, so it must ask again.
+            watcher.wait(
+                left.into_iter()
+                    .chain(self.member().map(|_| ASK_AGAIN))
+                    .min(),
+            );
         }
     }
 }

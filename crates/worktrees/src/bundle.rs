@@ -7,6 +7,15 @@ use crate::repository::checked;
 use crate::{Repository, Saved};
 
 impl Repository {
+    /// Makes an empty repository in `folder`, for bundles to be imported into, unless it has one.
+    pub fn create(folder: &Path) -> Result<()> {
+        let git = crate::git::Git {
+            dir: folder.to_owned(),
+            ..Default::default()
+        };
+        git.run(&["init", "--quiet"]).map(drop)
+    }
+
     /// Writes a task's branch to a git bundle, leaving out history that the receiver `has`.
     /// Returns the branch's tip, which the bundle always holds.
     pub fn export(&self, task: &str, has: &[String], bundle: &Path) -> Result<String> {

@@ -160,8 +160,16 @@ impl Tool {
             Source::Pip(package) => once(&folder, |to| pip(package, version, to))?.join("bin"),
             Source::Conda(package) => once(&folder, |to| conda(package, version, to))?.join("bin"),
             Source::Browser => {
-                let names = ["chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"];
-                return names.into_iter().find_map(find_program).context("`.ci/setup` installs it");
+                let names = [
+                    "chromium",
+                    "chromium-browser",
+                    "google-chrome",
+                    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+                ];
+                return names
+                    .into_iter()
+                    .find_map(find_program)
+                    .context("`.ci/setup` installs it");
             }
             Source::System => match find_program(name) {
                 Some(program) => return Ok(program),

@@ -28,9 +28,16 @@ pub enum Next {
 
 /// What covers the board.
 pub enum Sheet {
-    Record { id: Id, text: String, scroll: u16 },
+    Record {
+        id: Id,
+        text: String,
+        scroll: u16,
+    },
     /// A line being typed: an answer to this decision, or else an order.
-    Prompt { decision: Option<Box<Decision>>, text: String },
+    Prompt {
+        decision: Option<Box<Decision>>,
+        text: String,
+    },
 }
 
 pub struct View {
@@ -46,17 +53,33 @@ pub struct View {
 impl View {
     pub fn new(team: Team) -> Result<Self> {
         let board = Board::read(&team)?;
-        let first = if board.decisions.is_empty() { List::Agents } else { List::Decisions };
-        Ok(Self { team, phrases: Phrases::new(&board.locale), board, focus: Some((first, 0)), sheet: None, problem: None })
+        let first = if board.decisions.is_empty() {
+            List::Agents
+        } else {
+            List::Decisions
+        };
+        Ok(Self {
+            team,
+            phrases: Phrases::new(&board.locale),
+            board,
+            focus: Some((first, 0)),
+            sheet: None,
+            problem: None,
+        })
     }
 
     pub fn unfocused(self) -> Self {
-        Self { focus: None, ..self }
+        Self {
+            focus: None,
+            ..self
+        }
     }
 
     pub fn update(&mut self, read: Result<(Team, Board)>, describe: Describe) {
         match read {
-            Ok((team, board)) => (self.phrases, self.team, self.board) = (Phrases::new(&board.locale), team, board),
+            Ok((team, board)) => {
+                (self.phrases, self.team, self.board) = (Phrases::new(&board.locale), team, board)
+            }
             Err(error) => self.problem = Some(error.message),
         }
         if let Some(Sheet::Record { id, scroll, .. }) = self.sheet {
@@ -74,27 +97,52 @@ impl View {
     pub fn press(&mut self, key: KeyEvent, describe: Describe) -> Next {
         self.problem = None;
         if key.modifiers.contains(KeyModifiers::CONTROL) {
-            return if key.code == KeyCode::Char('c') { Next::Leave(None) } else { Next::Stay };
+            return if key.code == KeyCode::Char('c') {
+                Next::Leave(None)
+            } else {
+                Next::Stay
+            };
         }
+        let (agent, record) = (self.agent(), self.record());
         match (&mut self.sheet, key.code) {
-            (Some(_), KeyCode::Esc) | (Some(Sheet::Record { .. }), KeyCode::Enter | KeyCode::Char('q')) => self.sheet = None,
-            (Some(Sheet::Record { scroll, .. }), code) => *scroll = scroll.saturating_add_signed(step(code)),
+            (Some(_), KeyCode::Esc)
+            | (Some(Sheet::Record { .. }), KeyCode::Enter | KeyCode::Char('q')) => {
+                self.sheet = None
+            }
+            (Some(Sheet::Record { scroll, .. }), code) => {
+                *scroll = scroll.saturating_add_signed(step(code))
+            }
             (Some(Sheet::Prompt { text, .. }), KeyCode::Char(typed)) => text.push(typed),
             (Some(Sheet::Prompt { text, .. }), KeyCode::Backspace) => drop(text.pop()),
             (Some(Sheet::Prompt { decision, text }), KeyCode::Enter) => {
-                match submit(&self.team, decision.as_ref().map(|decision| decision.id), text.clone()) {
+                match submit(
+                    &self.team,
+                    decision.as_ref().map(|decision| decision.id),
+                    text.clone(),
+                ) {
                     Ok(()) => self.sheet = None,
                     Err(error) => self.problem = Some(error.message),
                 }
             }
             (Some(Sheet::Prompt { .. }), _) => {}
             (None, KeyCode::Char('q') | KeyCode::Esc) => return Next::Leave(None),
-            (None, KeyCode::Char('j')) if let Some(agent) = self.agent() => return Next::Leave(Some(agent)),
-            (None, KeyCode::Char('o')) => self.sheet = Some(Sheet::Prompt { decision: None, text: String::new() }),
-            (None, KeyCode::Enter) if let Some(id) = self.record() => self.open(id, 0, describe),
+            (None, KeyCode::Char('j')) if agent.is_some() => return Next::Leave(agent),
+            (None, KeyCode::Char('o')) => {
+                self.sheet = Some(Sheet::Prompt {
+                    decision: None,
+                    text: String::new(),
+                })
+            }
+            (None, KeyCode::Enter) if let Some(id) = record => self.open(id, 0, describe),
             (None, KeyCode::Enter | KeyCode::Char('a')) => {
-                let decision = self.board.decisions.get(self.row_in(List::Decisions).unwrap_or(0));
-                self.sheet = decision.map(|decision| Sheet::Prompt { decision: Some(decision.clone().into()), text: String::new() });
+                let decision = self
+                    .board
+                    .decisions
+                    .get(self.row_in(List::Decisions).unwrap_or(0));
+                self.sheet = decision.map(|decision| Sheet::Prompt {
+                    decision: Some(decision.clone().into()),
+                    text: String::new(),
+                });
             }
             (None, KeyCode::Tab | KeyCode::Right) => self.turn(1),
             (None, KeyCode::BackTab | KeyCode::Left) => self.turn(-1),
@@ -105,7 +153,9 @@ impl View {
 
     /// The chosen row, if `list` has the focus.
     pub fn row_in(&self, list: List) -> Option<usize> {
-        self.focus.filter(|(focused, _)| *focused == list).map(|(_, row)| row)
+        self.focus
+            .filter(|(focused, _)| *focused == list)
+            .map(|(_, row)| row)
     }
 
     pub fn len(&self, list: List) -> usize {
@@ -118,10 +168,18 @@ impl View {
     }
 
     fn turn(&mut self, by: isize) {
-        let all = [List::Decisions, List::Agents, List::Orders].into_iter().chain(Lane::ALL.map(|(lane, _)| List::Lane(lane)));
+        let all = [List::Decisions, List::Agents, List::Orders]
+            .into_iter()
+            .chain(Lane::ALL.map(|(lane, _)| List::Lane(lane)));
         let lists: Vec<_> = all.filter(|list| self.len(*list) > 0).collect();
-        let at = lists.iter().position(|list| self.row_in(*list).is_some()).unwrap_or(0);
-        self.focus = Some((lists[(at + lists.len()).wrapping_add_signed(by) % lists.len()], 0));
+        let at = lists
+            .iter()
+            .position(|list| self.row_in(*list).is_some())
+            .unwrap_or(0);
+        self.focus = Some((
+            lists[(at + lists.len()).wrapping_add_signed(by) % lists.len()],
+            0,
+        ));
     }
 
     fn move_by(&mut self, rows: i16) {
@@ -132,7 +190,9 @@ impl View {
     }
 
     fn card(&self) -> Option<&Card> {
-        let (List::Lane(lane), row) = self.focus? else { return None };
+        let (List::Lane(lane), row) = self.focus? else {
+            return None;
+        };
         self.board.lane(lane).nth(row)
     }
 
@@ -147,7 +207,13 @@ impl View {
 
     fn agent(&self) -> Option<String> {
         match self.focus? {
-            (List::Decisions, row) => Some(self.team.roster().find(&self.board.decisions.get(row)?.asked.from)?.id.to_string()),
+            (List::Decisions, row) => Some(
+                self.team
+                    .roster()
+                    .find(&self.board.decisions.get(row)?.asked.from)?
+                    .id
+                    .to_string(),
+            ),
             (List::Agents, row) => Some(self.board.agents.get(row)?.status.id.clone()),
             (List::Orders, _) => self.board.commander.clone(),
             (List::Lane(_), _) => self.card()?.assignee.clone(),
@@ -155,7 +221,11 @@ impl View {
     }
 
     fn open(&mut self, id: Id, scroll: u16, describe: Describe) {
-        match self.team.snapshot().and_then(|ledger| describe(&self.team, &Subject::find(&ledger, id)?)) {
+        match self
+            .team
+            .snapshot()
+            .and_then(|ledger| describe(&self.team, &Subject::find(&ledger, id)?))
+        {
             Ok(text) => self.sheet = Some(Sheet::Record { id, text, scroll }),
             Err(error) => self.problem = Some(error.message),
         }
@@ -174,7 +244,17 @@ fn step(code: KeyCode) -> i16 {
 
 fn submit(team: &Team, decision: Option<DecisionId>, text: String) -> Result<()> {
     match decision {
-        Some(id) => team.call(&Caller::Person, AnswerArgs { id, text }).map(drop),
-        None => team.call(&Caller::Person, OrderArgs { text, ..OrderArgs::default() }).map(drop),
+        Some(id) => team
+            .call(&Caller::Person, AnswerArgs { id, text })
+            .map(drop),
+        None => team
+            .call(
+                &Caller::Person,
+                OrderArgs {
+                    text,
+                    ..OrderArgs::default()
+                },
+            )
+            .map(drop),
     }
 }

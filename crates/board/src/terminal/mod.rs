@@ -32,10 +32,16 @@ pub fn run(team: Team, describe: Describe, colour: bool) -> Result<Option<String
     let mut view = View::new(team)?;
     let (sender, inputs) = mpsc::channel();
     let changes = sender.clone();
-    feed::follow(view.team.home().clone(), move |read| changes.send(Input::Home(read.into())).is_ok())?;
+    feed::follow(view.team.home().clone(), move |read| {
+        changes.send(Input::Home(read.into())).is_ok()
+    })?;
     // A key is read only when asked for, so that none is taken from whatever runs after the board.
     let (ask, asked) = mpsc::channel();
-    std::thread::spawn(move || asked.iter().try_for_each(|()| sender.send(Input::Terminal(event::read()))));
+    std::thread::spawn(move || {
+        asked
+            .iter()
+            .try_for_each(|()| sender.send(Input::Terminal(event::read())))
+    });
 
     let mut show = || -> std::io::Result<_> {
         let mut terminal = ratatui::try_init()?;
@@ -47,10 +53,12 @@ pub fn run(team: Team, describe: Describe, colour: bool) -> Result<Option<String
                 Ok(Input::Home(read)) => view.update(*read, describe),
                 Ok(Input::Terminal(event)) => {
                     match event? {
-                        Event::Key(key) if key.kind != KeyEventKind::Release => match view.press(key, describe) {
-                            Next::Stay => {}
-                            Next::Leave(to) => return Ok(to),
-                        },
+                        Event::Key(key) if key.kind != KeyEventKind::Release => {
+                            match view.press(key, describe) {
+                                Next::Stay => {}
+                                Next::Leave(to) => return Ok(to),
+                            }
+                        }
                         Event::Paste(text) => view.paste(&text),
                         _ => {}
                     }
@@ -72,7 +80,12 @@ pub fn run(team: Team, describe: Describe, colour: bool) -> Result<Option<String
 /// The home can't be read.
 pub fn print(team: Team, width: u16) -> Result<String> {
     let view = View::new(team)?.unfocused();
-    let mut buffer = Buffer::empty(Rect::new(0, 0, width.max(1), draw::full_height(&view, width)));
+    let mut buffer = Buffer::empty(Rect::new(
+        0,
+        0,
+        width.max(1),
+        draw::full_height(&view, width),
+    ));
     draw::all(&view, buffer.area, &mut buffer, false);
     let mut text = String::new();
     for row in buffer.content.chunks(usize::from(buffer.area.width)) {

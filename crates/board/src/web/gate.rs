@@ -33,13 +33,20 @@ pub struct Gate {
 impl Gate {
     pub fn new(options: &Options) -> Result<Self> {
         let public = options.public_url.as_deref().map(origin_of).transpose()?;
-        let plain_in_public = public.as_ref().is_some_and(|(origin, host)| origin.starts_with("http:") && !is_loopback(host));
+        let plain_in_public = public
+            .as_ref()
+            .is_some_and(|(origin, host)| origin.starts_with("http:") && !is_loopback(host));
         let off_loopback = !options.bind.is_loopback();
         if (off_loopback || plain_in_public) && !options.private_network {
             return Err(Error::refused("off loopback, plain HTTP would show the token, and with it your shell, to the network")
                 .with_hint("put Tailscale Serve or an SSH tunnel in front, or add --private-network if only you can listen there"));
         }
-        Ok(Self { off_loopback, public, paired: Allowance::new(1_000.0), strangers: Allowance::new(20.0) })
+        Ok(Self {
+            off_loopback,
+            public,
+            paired: Allowance::new(1_000.0),
+            strangers: Allowance::new(20.0),
+        })
     }
 
     pub fn public_origin(&self) -> Option<&str> {
@@ -48,23 +55,40 @@ impl Gate {
 
     /// Another site can point a name of its own at this machine, but never an address or our names.
     fn is_ours(&self, headers: &HeaderMap) -> bool {
-        let Some(host) = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok()) else {
+        let Some(host) = headers
+            .get(header::HOST)
+            .and_then(|host| Authority::try_from(host.as_bytes()).ok())
+        else {
             return false;
         };
         let known = is_loopback(&host)
             || self.off_loopback && address(&host).is_some()
-            || self.public.as_ref().is_some_and(|(_, public)| *public == host);
-        let same_origin = |origin: &HeaderValue| *origin == format!("http://{host}") || self.public_origin().is_some_and(|public| origin == public);
+            || self
+                .public
+                .as_ref()
+                .is_some_and(|(_, public)| *public == host);
+        let same_origin = |origin: &HeaderValue| {
+            *origin == format!("http://{host}")
+                || self.public_origin().is_some_and(|public| origin == public)
+        };
         known && headers.get_all(header::ORIGIN).iter().all(same_origin)
     }
 }
 
 fn origin_of(url: &str) -> Result<(String, Authority)> {
     let uri = url.parse::<Uri>().ok().filter(|uri| uri.path() == "/");
-    match uri.as_ref().and_then(|uri| uri.scheme_str().zip(uri.authority())) {
-        Some((scheme @ ("http" | "https"), host)) => Ok((format!("{scheme}://{host}").to_ascii_lowercase(), host.clone())),
-        _ => Err(Error::new(ErrorKind::Usage, format!("`{url}` is not a site's address"))
-            .with_hint("give --public-url as https://HOST, with no path")),
+    match uri
+        .as_ref()
+        .and_then(|uri| uri.scheme_str().zip(uri.authority()))
+    {
+        Some((scheme @ ("http" | "https"), host)) => Ok((
+            format!("{scheme}://{host}").to_ascii_lowercase(),
+            host.clone(),
+        )),
+        _ => Err(
+            Error::new(ErrorKind::Usage, format!("`{url}` is not a site's address"))
+                .with_hint("give --public-url as https://HOST, with no path"),
+        ),
     }
 }
 
@@ -73,7 +97,8 @@ fn address(host: &Authority) -> Option<IpAddr> {
 }
 
 fn is_loopback(host: &Authority) -> bool {
-    host.host().eq_ignore_ascii_case("localhost") || address(host).is_some_and(|address| address.is_loopback())
+    host.host().eq_ignore_ascii_case("localhost")
+        || address(host).is_some_and(|address| address.is_loopback())
 }
 
 /// For every request: refuses foreign ones, and tells the browser to trust nothing else.
@@ -81,7 +106,8 @@ pub async fn check_site(State(app): State<Arc<App>>, request: Request, next: Nex
     let mut response = if app.gate.is_ours(request.headers()) {
         next.run(request).await
     } else {
-        let error = Error::refused("this Host or Origin is not the server's").with_hint("name it with `shogun serve --public-url`");
+        let error = Error::refused("this Host or Origin is not the server's")
+            .with_hint("name it with `shogun serve --public-url`");
         Refusal(StatusCode::FORBIDDEN, error).into_response()
     };
     for (name, value) in [
@@ -90,21 +116,40 @@ pub async fn check_site(State(app): State<Arc<App>>, request: Request, next: Nex
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
     }
     response
 }
 
 /// For every call, stream and upload.
-pub async fn check_token(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Result<Response, Refusal> {
-    let given = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let token = given.filter(|(scheme, token)| scheme.eq_ignore_ascii_case("bearer") && app.tokens.admits(token));
-    let allowance = if token.is_some() { &app.gate.paired } else { &app.gate.strangers };
+pub async fn check_token(
+    State(app): State<Arc<App>>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    let given = request
+        .headers()
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.split_once(' '));
+    let token = given.filter(|(scheme, token)| {
+        scheme.eq_ignore_ascii_case("bearer") && app.tokens.admits(token)
+    });
+    let allowance = if token.is_some() {
+        &app.gate.paired
+    } else {
+        &app.gate.strangers
+    };
     if !allowance.spend() {
-        return Err(Refusal(StatusCode::TOO_MANY_REQUESTS, Error::refused("too many requests").with_hint("wait a second")));
+        return Err(Refusal(
+            StatusCode::TOO_MANY_REQUESTS,
+            Error::refused("too many requests").with_hint("wait a second"),
+        ));
     }
     let Some(token) = token.map(|(_, token)| Token(token.to_owned())) else {
-        let error = Error::refused("this device is not paired").with_hint("open the link that `shogun serve` prints");
+        let error = Error::refused("this device is not paired")
+            .with_hint("open the link that `shogun serve` prints");
         return Err(Refusal(StatusCode::UNAUTHORIZED, error));
     };
     request.extensions_mut().insert(token);
@@ -119,7 +164,10 @@ struct Allowance {
 
 impl Allowance {
     fn new(rate: f64) -> Self {
-        Self { rate, spent: Mutex::new((0.0, Instant::now())) }
+        Self {
+            rate,
+            spent: Mutex::new((0.0, Instant::now())),
+        }
     }
 
     fn spend(&self) -> bool {

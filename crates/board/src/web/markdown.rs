@@ -10,7 +10,10 @@ const MAX_DEPTH: usize = 24;
 #[serde(untagged)]
 pub enum Node {
     Text(String),
-    Element { tag: &'static str, children: Vec<Node> },
+    Element {
+        tag: &'static str,
+        children: Vec<Node>,
+    },
 }
 
 /// HTML in `markdown` becomes text. So do links and images, with their addresses in view.
@@ -18,10 +21,17 @@ pub fn parse(markdown: &str) -> Vec<Node> {
     let mut top = Vec::new();
     let mut open: Vec<(Tag<'_>, Vec<Node>)> = Vec::new();
     let mut flattened = 0;
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+    for event in Parser::new_ext(
+        markdown,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    ) {
         let node = match event {
             Event::Start(tag) => {
-                if open.len() < MAX_DEPTH { open.push((tag, Vec::new())) } else { flattened += 1 }
+                if open.len() < MAX_DEPTH {
+                    open.push((tag, Vec::new()))
+                } else {
+                    flattened += 1
+                }
                 continue;
             }
             Event::End(_) if flattened > 0 => {
@@ -32,15 +42,27 @@ pub fn parse(markdown: &str) -> Vec<Node> {
                 Some((tag, children)) => element(&tag, children),
                 None => continue,
             },
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => Node::Text(text.into_string()),
-            Event::Code(code) => Node::Element { tag: "code", children: vec![Node::Text(code.into_string())] },
-            Event::SoftBreak | Event::HardBreak => Node::Element { tag: "br", children: Vec::new() },
-            Event::Rule => Node::Element { tag: "hr", children: Vec::new() },
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                Node::Text(text.into_string())
+            }
+            Event::Code(code) => Node::Element {
+                tag: "code",
+                children: vec![Node::Text(code.into_string())],
+            },
+            Event::SoftBreak | Event::HardBreak => Node::Element {
+                tag: "br",
+                children: Vec::new(),
+            },
+            Event::Rule => Node::Element {
+                tag: "hr",
+                children: Vec::new(),
+            },
             _ => continue,
         };
-        match (open.last_mut().map_or(&mut top, |(_, children)| children), node) {
-            (siblings, Node::Text(text)) if let Some(Node::Text(before)) = siblings.last_mut() => before.push_str(&text),
-            (siblings, node) => siblings.push(node),
+        let siblings = open.last_mut().map_or(&mut top, |(_, children)| children);
+        match (siblings.last_mut(), node) {
+            (Some(Node::Text(before)), Node::Text(text)) => before.push_str(&text),
+            (_, node) => siblings.push(node),
         }
     }
     top
@@ -49,8 +71,14 @@ pub fn parse(markdown: &str) -> Vec<Node> {
 fn element(tag: &Tag<'_>, mut children: Vec<Node>) -> Node {
     let tag = match tag {
         Tag::Paragraph | Tag::HtmlBlock => "p",
-        Tag::Heading { level: HeadingLevel::H1, .. } => "h1",
-        Tag::Heading { level: HeadingLevel::H2, .. } => "h2",
+        Tag::Heading {
+            level: HeadingLevel::H1,
+            ..
+        } => "h1",
+        Tag::Heading {
+            level: HeadingLevel::H2,
+            ..
+        } => "h2",
         Tag::Heading { .. } => "h3",
         Tag::BlockQuote(_) => "blockquote",
         Tag::CodeBlock(_) => "pre",

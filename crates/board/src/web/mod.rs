@@ -76,22 +76,37 @@ impl Server {
     pub fn bind(team: Team, options: &Options) -> Result<Self> {
         let gate = Gate::new(options)?;
         let listen = |port| TcpListener::bind((options.bind, port));
-        let listener = options.port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen).map_err(|error| {
-            let address = SocketAddr::new(options.bind, options.port.unwrap_or(0));
-            Error::at("listen on", address.to_string().as_ref())(error).with_hint("choose another with --port")
-        })?;
-        let mut address = listener.local_addr().map_err(|error| Error::failed(&error))?;
+        let listener = options
+            .port
+            .map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)
+            .map_err(|error| {
+                let address = SocketAddr::new(options.bind, options.port.unwrap_or(0));
+                Error::at("listen on", address.to_string().as_ref())(error)
+                    .with_hint("choose another with --port")
+            })?;
+        let mut address = listener
+            .local_addr()
+            .map_err(|error| Error::failed(&error))?;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         let tokens = Tokens::of(team.home());
-        let origin = gate.public_origin().map_or_else(|| format!("http://{address}"), str::to_owned);
+        let origin = gate
+            .public_origin()
+            .map_or_else(|| format!("http://{address}"), str::to_owned);
         let link = format!("{origin}/#token={}", tokens.mint()?);
 
         let home = team.home().clone();
-        let (publish, latest) = watch::channel(Latest { team: team.into(), json: "".into() });
+        let (publish, latest) = watch::channel(Latest {
+            team: team.into(),
+            json: "".into(),
+        });
         feed::follow(home, move |read| {
-            let json = read.as_ref().map_or_else(serde_json::to_string, |(_, board)| serde_json::to_string(board));
+            let json = read
+                .as_ref()
+                .map_or_else(serde_json::to_string, |(_, board)| {
+                    serde_json::to_string(board)
+                });
             publish.send_modify(|latest| {
                 latest.json = json.unwrap_or_default().into();
                 if let Ok((team, _)) = read {
@@ -100,8 +115,17 @@ impl Server {
             });
             !publish.is_closed()
         })?;
-        let app = App { gate, tokens, latest, streams: Semaphore::new(MAX_STREAMS).into() };
-        Ok(Self { listener, link, app: app.into() })
+        let app = App {
+            gate,
+            tokens,
+            latest,
+            streams: Semaphore::new(MAX_STREAMS).into(),
+        };
+        Ok(Self {
+            listener,
+            link,
+            app: app.into(),
+        })
     }
 
     /// The link that pairs a device. Whoever has it can run commands as the owner.
@@ -116,12 +140,19 @@ impl Server {
     pub fn run(self) -> Result<()> {
         let serve = || {
             self.listener.set_nonblocking(true)?;
-            tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-                use axum::serve::ListenerExt;
-                let listener = tokio::net::TcpListener::from_std(self.listener)?;
-                // Events are small, and must not wait to be sent with the next.
-                axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes::router(self.app)).await
-            })
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()?
+                .block_on(async {
+                    use axum::serve::ListenerExt;
+                    let listener = tokio::net::TcpListener::from_std(self.listener)?;
+                    // Events are small, and must not wait to be sent with the next.
+                    axum::serve(
+                        listener.tap_io(|stream| drop(stream.set_nodelay(true))),
+                        routes::router(self.app),
+                    )
+                    .await
+                })
         };
         serve().map_err(|error: std::io::Error| Error::failed(&error))
     }

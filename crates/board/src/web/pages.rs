@@ -6,16 +6,16 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use axum::response::Response;
 use serde_json::{Value, json};
+use shogun_team::landing::Diff;
 use shogun_team::ledger::{Id, OrderId, Records, Report, TaskId};
 use shogun_team::roster::Words;
 use shogun_team::verbs::orders::{Attachment, ResultArgs};
-use shogun_team::landing::Diff;
 use shogun_team::verbs::status::StatusArgs;
 use shogun_team::{Caller, ErrorKind, Result, Team};
 
+use super::App;
 use super::markdown::{Node, parse};
 use super::routes::{Refusal, reply};
-use super::App;
 use crate::Board;
 
 /// The most of a patch that a page shows; `shogun diff` has the rest.
@@ -28,7 +28,10 @@ async fn page(app: &App, read: impl FnOnce(&Team) -> Result<Value> + Send + 'sta
 }
 
 pub async fn status(State(app): State<Arc<App>>) -> Page {
-    page(&app, |team| Ok(json!(team.call(&Caller::Person, StatusArgs::default())?))).await
+    page(&app, |team| {
+        Ok(json!(team.call(&Caller::Person, StatusArgs::default())?))
+    })
+    .await
 }
 
 pub async fn board(State(app): State<Arc<App>>) -> Page {
@@ -38,7 +41,12 @@ pub async fn board(State(app): State<Arc<App>>) -> Page {
 pub async fn words(State(app): State<Arc<App>>, Path(locale): Path<String>) -> Page {
     page(&app, move |team| {
         let words = Words::new(&team.theme()?, &locale)?;
-        Ok(json!(words.iter().filter(|(key, _)| key.starts_with("status.")).collect::<BTreeMap<_, _>>()))
+        Ok(json!(
+            words
+                .iter()
+                .filter(|(key, _)| key.starts_with("status."))
+                .collect::<BTreeMap<_, _>>()
+        ))
     })
     .await
 }
@@ -68,7 +76,10 @@ pub async fn task(State(app): State<Arc<App>>, Path(id): Path<TaskId>) -> Page {
 pub async fn diff(State(app): State<Arc<App>>, Path(id): Path<Id>) -> Page {
     page(&app, move |team| match team.diff(id) {
         Ok(Diff { patch, .. }) if patch.len() <= DIFF_BYTES => Ok(json!(patch)),
-        Ok(Diff { patch, .. }) => Ok(json!(format!("{}\n… shogun diff {id}", &patch[..patch.floor_char_boundary(DIFF_BYTES)]))),
+        Ok(Diff { patch, .. }) => Ok(json!(format!(
+            "{}\n… shogun diff {id}",
+            &patch[..patch.floor_char_boundary(DIFF_BYTES)]
+        ))),
         // Work that has no branch has no diff to show.
         Err(error) if error.kind == ErrorKind::Refused => Ok(Value::Null),
         Err(error) => Err(error),
@@ -77,7 +88,10 @@ pub async fn diff(State(app): State<Arc<App>>, Path(id): Path<Id>) -> Page {
 }
 
 pub async fn dashboard(State(app): State<Arc<App>>) -> Page {
-    page(&app, |team| Ok(json!(parse(&team.dashboard(&team.snapshot()?)?)))).await
+    page(&app, |team| {
+        Ok(json!(parse(&team.dashboard(&team.snapshot()?)?)))
+    })
+    .await
 }
 
 fn rendered(report: Option<&Report>) -> Vec<Node> {

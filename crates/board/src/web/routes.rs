@@ -31,11 +31,17 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/verb", post(verb))
         .route("/panes/{agent}", post(type_into))
         .route("/token", delete(unpair))
-        .route("/upload", post(upload::image).layer(DefaultBodyLimit::max(upload::MAX_BYTES)))
+        .route(
+            "/upload",
+            post(upload::image).layer(DefaultBodyLimit::max(upload::MAX_BYTES)),
+        )
         .fallback(StatusCode::NOT_FOUND)
         .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
         .layer(from_fn_with_state(app.clone(), gate::check_token));
-    assets::router().nest("/api", api).layer(from_fn_with_state(app.clone(), gate::check_site)).with_state(app)
+    assets::router()
+        .nest("/api", api)
+        .layer(from_fn_with_state(app.clone(), gate::check_site))
+        .with_state(app)
 }
 
 /// An error with its status, sent as JSON.
@@ -60,15 +66,34 @@ impl IntoResponse for Refusal {
 }
 
 /// Makes a JSON reply off the runtime's thread, since the team's calls block.
-pub async fn reply(app: &App, json: impl FnOnce(&Team) -> Result<String> + Send + 'static) -> Result<Response, Refusal> {
+pub async fn reply(
+    app: &App,
+    json: impl FnOnce(&Team) -> Result<String> + Send + 'static,
+) -> Result<Response, Refusal> {
     let team = app.team();
-    let json = tokio::task::spawn_blocking(move || json(&team)).await.map_err(|error| Error::failed(&error))??;
+    let json = tokio::task::spawn_blocking(move || json(&team))
+        .await
+        .map_err(|error| Error::failed(&error))??;
     Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
 }
 
-async fn verb(State(app): State<Arc<App>>, headers: HeaderMap, Json(verb): Json<Verb>) -> Result<Response, Refusal> {
-    let key = headers.get("idempotency-key").and_then(|key| key.to_str().ok()).map(str::to_owned);
-    reply(&app, |team| team.submit(Request { key, ..Request::new(Caller::Person, verb) })?.to_json()).await
+async fn verb(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    Json(verb): Json<Verb>,
+) -> Result<Response, Refusal> {
+    let key = headers
+        .get("idempotency-key")
+        .and_then(|key| key.to_str().ok())
+        .map(str::to_owned);
+    reply(&app, |team| {
+        team.submit(Request {
+            key,
+            ..Request::new(Caller::Person, verb)
+        })?
+        .to_json()
+    })
+    .await
 }
 
 #[derive(Deserialize)]
@@ -80,21 +105,31 @@ struct Input {
     keys: Vec<String>,
 }
 
-async fn type_into(State(app): State<Arc<App>>, Path(agent): Path<String>, Json(input): Json<Input>) -> Result<Response, Refusal> {
+async fn type_into(
+    State(app): State<Arc<App>>,
+    Path(agent): Path<String>,
+    Json(input): Json<Input>,
+) -> Result<Response, Refusal> {
     reply(&app, move |team| {
         let panes = shogun_supervisor::Panes::of(team);
         if !input.text.is_empty() {
             panes.paste(&agent, &input.text)?;
         }
         if !input.keys.is_empty() {
-            panes.press(&agent, &input.keys.iter().map(String::as_str).collect::<Vec<_>>())?;
+            panes.press(
+                &agent,
+                &input.keys.iter().map(String::as_str).collect::<Vec<_>>(),
+            )?;
         }
         Ok("{}".into())
     })
     .await
 }
 
-async fn unpair(State(app): State<Arc<App>>, Extension(Token(token)): Extension<Token>) -> Result<StatusCode, Refusal> {
+async fn unpair(
+    State(app): State<Arc<App>>,
+    Extension(Token(token)): Extension<Token>,
+) -> Result<StatusCode, Refusal> {
     app.tokens.revoke(&token)?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,5 +1,7 @@
 //! A captured pane as rows of coloured text. Escapes end here; none reaches the browser.
 
+use std::num::NonZeroU16;
+
 use serde::Serialize;
 use vt100::{Cell, Color, Parser};
 
@@ -40,7 +42,8 @@ impl Screen {
     pub fn new(agent: String, capture: &str, columns: u16) -> Self {
         let lines: Vec<_> = capture.lines().collect();
         let (height, columns) = (lines.len().clamp(1, 500) as u16, columns.clamp(2, 1_000));
-        let mut parser = Parser::new(height, columns, 0);
+        let nonzero = |size| NonZeroU16::new(size).unwrap_or(NonZeroU16::MIN);
+        let mut parser = Parser::new(nonzero(height), nonzero(columns), 0);
         parser.process(lines.join("\r\n").as_bytes());
         let row = |row| runs((0..columns).filter_map(|column| parser.screen().cell(row, column)));
         let mut rows: Vec<_> = (0..height).map(row).collect();
@@ -51,21 +54,38 @@ impl Screen {
             blanks = if row.is_empty() { blanks + 1 } else { 0 };
             blanks <= 2
         });
-        Self { agent, columns, rows }
+        Self {
+            agent,
+            columns,
+            rows,
+        }
     }
 }
 
 fn runs<'a>(cells: impl Iterator<Item = &'a Cell>) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     for cell in cells.filter(|cell| !cell.is_wide_continuation()) {
-        let (text, look) = (if cell.has_contents() { cell.contents() } else { " " }, look(cell));
+        let (text, look) = (
+            if cell.has_contents() {
+                cell.contents()
+            } else {
+                " "
+            },
+            look(cell),
+        );
         match runs.last_mut() {
             Some(run) if run.look == look => run.text.push_str(text),
-            _ => runs.push(Run { text: text.to_owned(), look }),
+            _ => runs.push(Run {
+                text: text.to_owned(),
+                look,
+            }),
         }
     }
     // Padding would wrap on a narrow screen. An inverse blank is a cursor, and stays.
-    while let Some(run) = runs.last_mut().filter(|run| !run.look.marks.contains(&"inverse")) {
+    while let Some(run) = runs
+        .last_mut()
+        .filter(|run| !run.look.marks.contains(&"inverse"))
+    {
         run.text.truncate(run.text.trim_end().len());
         if runs.pop_if(|run| run.text.is_empty()).is_none() {
             break;
@@ -90,13 +110,20 @@ fn look(cell: &Cell) -> Look {
     Look {
         fg: colour(cell.fgcolor()),
         bg: colour(cell.bgcolor()),
-        marks: marks.into_iter().filter_map(|(mark, on)| on.then_some(mark)).collect(),
+        marks: marks
+            .into_iter()
+            .filter_map(|(mark, on)| on.then_some(mark))
+            .collect(),
     }
 }
 
 #[test]
 fn colours_become_data_and_other_escapes_vanish() {
-    let screen = Screen::new("a".into(), "\x1b[1;31m赤\x1b[0m ok\x1b]0;title\x07   \n\x1b[7m \x1b[0m\n\n", 20);
+    let screen = Screen::new(
+        "a".into(),
+        "\x1b[1;31m赤\x1b[0m ok\x1b]0;title\x07   \n\x1b[7m \x1b[0m\n\n",
+        20,
+    );
     let expected = serde_json::json!([
         [{"text": "赤", "fg": 1, "marks": ["bold"]}, {"text": " ok"}],
         [{"text": " ", "marks": ["inverse"]}],

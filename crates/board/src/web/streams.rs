@@ -25,25 +25,42 @@ const ONE_PANE: Duration = Duration::from_millis(100);
 const ALL_PANES: Duration = Duration::from_millis(500);
 
 /// Sends each batch of JSON texts as events, for as long as the token holds. A batch may be empty.
-fn push(app: Arc<App>, token: Token, batches: impl Stream<Item = Vec<Arc<str>>> + Send + 'static) -> Result<Response, Refusal> {
+fn push(
+    app: Arc<App>,
+    token: Token,
+    batches: impl Stream<Item = Vec<Arc<str>>> + Send + 'static,
+) -> Result<Response, Refusal> {
     let seat = app.streams.clone().try_acquire_owned().map_err(|_| {
-        Refusal(StatusCode::TOO_MANY_REQUESTS, Error::refused("too many pages are open").with_hint("close some"))
+        Refusal(
+            StatusCode::TOO_MANY_REQUESTS,
+            Error::refused("too many pages are open").with_hint("close some"),
+        )
     })?;
     let admitted = batches.take_while(move |_| {
         let _held_until_the_stream_ends = &seat;
         future::ready(app.tokens.admits(&token.0))
     });
-    let events = admitted.flat_map(stream::iter).map(|json| Ok::<_, Infallible>(Event::default().data(json)));
-    Ok(Sse::new(events).keep_alive(KeepAlive::default()).into_response())
+    let events = admitted
+        .flat_map(stream::iter)
+        .map(|json| Ok::<_, Infallible>(Event::default().data(json)));
+    Ok(Sse::new(events)
+        .keep_alive(KeepAlive::default())
+        .into_response())
 }
 
-pub async fn events(State(app): State<Arc<App>>, Extension(token): Extension<Token>) -> Result<Response, Refusal> {
+pub async fn events(
+    State(app): State<Arc<App>>,
+    Extension(token): Extension<Token>,
+) -> Result<Response, Refusal> {
     let mut latest = app.latest.clone();
     latest.mark_changed();
     let boards = stream::unfold((latest, Arc::from("")), async |(mut latest, sent)| {
         latest.changed().await.ok()?;
         let json = latest.borrow_and_update().json.clone();
-        Some(((json != sent).then(|| json.clone()).into_iter().collect(), (latest, json)))
+        Some((
+            (json != sent).then(|| json.clone()).into_iter().collect(),
+            (latest, json),
+        ))
     });
     push(app, token, boards)
 }
@@ -59,11 +76,20 @@ pub async fn screens(
     Query(Whose { agent }): Query<Whose>,
 ) -> Result<Response, Refusal> {
     let pace = if agent.is_some() { ONE_PANE } else { ALL_PANES };
-    let viewer = Viewer { app: app.clone(), agent, sent: HashMap::new() };
-    let screens = stream::unfold((viewer, Duration::ZERO), move |(mut viewer, pause)| async move {
-        tokio::time::sleep(pause).await;
-        tokio::task::spawn_blocking(move || (viewer.changes(), (viewer, pace))).await.ok()
-    });
+    let viewer = Viewer {
+        app: app.clone(),
+        agent,
+        sent: HashMap::new(),
+    };
+    let screens = stream::unfold(
+        (viewer, Duration::ZERO),
+        move |(mut viewer, pause)| async move {
+            tokio::time::sleep(pause).await;
+            tokio::task::spawn_blocking(move || (viewer.changes(), (viewer, pace)))
+                .await
+                .ok()
+        },
+    );
     push(app, token, screens)
 }
 
@@ -80,10 +106,15 @@ impl Viewer {
         let mut captures = self.capture(&team);
         let watched = team.roster().agents().iter().map(|agent| agent.id.as_str());
         let mut changes = Vec::new();
-        for agent in watched.filter(|agent| self.agent.as_ref().is_none_or(|wanted| wanted == agent)) {
+        for agent in
+            watched.filter(|agent| self.agent.as_ref().is_none_or(|wanted| wanted == agent))
+        {
             let capture = captures.remove(agent).unwrap_or_default();
             if self.sent.get(agent) != Some(&capture) {
-                changes.extend(serde_json::to_string(&Screen::new(agent.to_owned(), &capture.0, capture.1)).map(Arc::from));
+                changes.extend(
+                    serde_json::to_string(&Screen::new(agent.to_owned(), &capture.0, capture.1))
+                        .map(Arc::from),
+                );
                 self.sent.insert(agent.to_owned(), capture);
             }
         }
@@ -94,9 +125,21 @@ impl Viewer {
     fn capture(&self, team: &Team) -> HashMap<String, (String, u16)> {
         let panes = Panes::of(team);
         let captures = match &self.agent {
-            Some(agent) => panes.capture(agent).map(|snapshot| vec![(agent.clone(), snapshot)]),
+            Some(agent) => panes
+                .capture(agent)
+                .map(|snapshot| vec![(agent.clone(), snapshot)]),
             None => panes.capture_all(),
         };
-        captures.into_iter().flatten().map(|(agent, snapshot)| (agent, (snapshot.ansi, snapshot.size.0))).collect()
+        let local = captures
+            .into_iter()
+            .flatten()
+            .map(|(agent, snapshot)| (agent, (snapshot.ansi, snapshot.size.0)));
+        local
+            .chain(
+                team.remote_screens()
+                    .into_iter()
+                    .map(|(agent, screen)| (agent, (screen.ansi, screen.columns))),
+            )
+            .collect()
     }
 }

@@ -16,7 +16,9 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn of(home: &Home) -> Self {
-        Self { folder: home.join("config/devices") }
+        Self {
+            folder: home.join("config/devices"),
+        }
     }
 
     pub fn mint(&self) -> Result<String> {
@@ -37,7 +39,11 @@ impl Tokens {
 
     pub fn revoke_all(&self) -> Result<usize> {
         shogun_store::create_folder(&self.folder)?;
-        let remove = || fs::read_dir(&self.folder)?.try_fold(0, |count, file| fs::remove_file(file?.path()).map(|()| count + 1));
+        let remove = || {
+            fs::read_dir(&self.folder)?.try_fold(0, |count, file| {
+                fs::remove_file(file?.path()).map(|()| count + 1)
+            })
+        };
         remove().map_err(Error::at("empty", &self.folder))
     }
 

@@ -24,12 +24,22 @@ pub struct BoardArgs {
 pub fn run(args: BoardArgs, context: &Context) -> Result<ExitCode> {
     let team = context.team()?;
     if context.out.json {
-        return context.out.line(&serde_json::to_string(&Board::read(&team)?)?).map(|()| ExitCode::SUCCESS);
+        return context
+            .out
+            .line(&serde_json::to_string(&Board::read(&team)?)?)
+            .map(|()| ExitCode::SUCCESS);
     }
     if args.once || !stdout().is_terminal() || !stdin().is_terminal() {
-        let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-        let width = asked.or_else(|| comfy_table::Table::new().width()).unwrap_or(PIPED_WIDTH);
-        return context.out.line(&terminal::print(team, width)?).map(|()| ExitCode::SUCCESS);
+        let asked = std::env::var("COLUMNS")
+            .ok()
+            .and_then(|columns| columns.parse().ok());
+        let width = asked
+            .or_else(|| comfy_table::Table::new().width())
+            .unwrap_or(PIPED_WIDTH);
+        return context
+            .out
+            .line(&terminal::print(team, width)?)
+            .map(|()| ExitCode::SUCCESS);
     }
     context.require_person()?;
     let colour = anstream::AutoStream::choice(&stdout()) != anstream::ColorChoice::Never;

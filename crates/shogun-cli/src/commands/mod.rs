@@ -1,5 +1,6 @@
 //! One module for each command that is more than a verb of the team.
 
+pub mod board;
 pub mod demo;
 pub mod hook;
 pub mod init;
@@ -7,6 +8,8 @@ pub mod inspect;
 pub mod landing;
 pub mod log;
 pub mod mcp;
+pub mod relay;
+pub mod serve;
 pub mod setup;
 pub mod up;
 pub mod verb;
@@ -28,6 +31,10 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         Command::Init(args) => init::run(args, context)?,
         Command::Up(args) => up::up(args, context)?,
         Command::Attach(args) => return up::attach(args, context),
+        Command::Board(args) => return board::run(args, context),
+        Command::Serve(args) => serve::run(args, context)?,
+        Command::Hub(args) => relay::hub(args, context)?,
+        Command::Join(args) => relay::join(args, context)?,
         Command::Down(args) => up::down(args, context)?,
         Command::Explain(args) => inspect::explain(args, context)?,
         Command::Doctor(args) => return inspect::doctor(args, context),

@@ -26,13 +26,19 @@ pub fn run(args: ServeArgs, context: &Context) -> Result<()> {
     let team = context.team()?;
     if args.revoke {
         let revoked = web::revoke_all(&team)?;
-        return context.out.print(&json!({ "revoked": revoked }), || Ok(format!("Revoked {revoked} links.")));
+        return context.out.print(&json!({ "revoked": revoked }), || {
+            Ok(format!("Revoked {revoked} links."))
+        });
     }
     let server = Server::bind(team, &args.options)?;
-    context.out.print(&json!({ "url": server.link() }), || Ok(server.link().to_owned()))?;
+    context.out.print(&json!({ "url": server.link() }), || {
+        Ok(server.link().to_owned())
+    })?;
     if stderr().is_terminal() {
         note(&show::qr(server.link())?);
-        note("Whoever has this link can run commands as you. `shogun serve --revoke` unpairs every device.");
+        note(
+            "Whoever has this link can run commands as you. `shogun serve --revoke` unpairs every device.",
+        );
     }
     server.run()
 }

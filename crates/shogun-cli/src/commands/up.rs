@@ -293,8 +293,13 @@ pub fn attach(args: Attach, context: &Context) -> Result<ExitCode> {
         .commander()
         .unwrap_or(team.roster().top_planner());
     let agent = args.agent.as_deref().unwrap_or(first.id.as_str());
+    visit(&team, agent, context)
+}
+
+/// Shows an agent's pane in this terminal.
+pub fn visit(team: &Team, agent: &str, context: &Context) -> Result<ExitCode> {
     let mut visit =
-        Panes::of(&team).visit(agent, context.host()?.env.get("TMUX").map(String::as_str))?;
+        Panes::of(team).visit(agent, context.host()?.env.get("TMUX").map(String::as_str))?;
     let status = visit.status().map_err(Error::at("run", "tmux".as_ref()))?;
     Ok(if status.success() {
         ExitCode::SUCCESS
@@ -319,5 +324,11 @@ pub fn supervise(args: Supervise, context: &Context) -> Result<()> {
     if args.keep {
         return supervisor::keep(&home, &host, &args.seal);
     }
-    supervisor::supervise(&home, &host, &args.seal, note)
+    supervisor::supervise(
+        &home,
+        &host,
+        &args.seal,
+        vec![Box::new(super::relay::Serving)],
+        note,
+    )
 }

@@ -19,7 +19,10 @@ pub fn status(words: &Words, status: &Status) -> String {
     let rows = status.agents.iter().map(|agent| {
         let task = agent.task.zip(agent.task_name.as_ref());
         [
-            agent.id.clone(),
+            agent.machine.as_ref().map_or_else(
+                || agent.id.clone(),
+                |machine| format!("{}@{machine}", agent.id),
+            ),
             agent.cli.clone(),
             one_line(agent.model.as_deref().unwrap_or("-"), 30),
             words.status(&agent.state.to_string()).to_owned(),
@@ -63,6 +66,7 @@ pub fn orders(words: &Words, orders: &[Order]) -> String {
             order.id.to_string(),
             status,
             order.tasks.len().to_string(),
+            order.from.clone(),
             one_line(&order.text, 80),
         ]
     });
@@ -70,6 +74,7 @@ pub fn orders(words: &Words, orders: &[Order]) -> String {
         words.get("column.order"),
         words.get("column.state"),
         words.get("column.task"),
+        "",
         "",
     ];
     table(header, rows, words.get("dashboard.none"))

@@ -10,8 +10,8 @@ use shogun_team::mailbox::Message;
 use shogun_team::text::plain;
 use shogun_team::{Reply, Result, Team};
 
-pub use personal::skills;
-pub use records::{ending, task_line};
+pub use personal::{qr, skills};
+pub use records::{ending, in_full, task_line};
 pub use table::table;
 
 use crate::output::Output;
@@ -88,6 +88,9 @@ pub fn text(team: &Team, reply: &Reply) -> Result<String> {
         Reply::Send(made) => made.id.clone(),
         Reply::Broadcast(readers) => format!("Sent to {}.", readers.join(", ")),
         Reply::Inbox(messages) => mail(messages),
+        Reply::Queued(_) => {
+            "The hub is out of reach. This is kept on disk, and goes there once it is back.".into()
+        }
     })
 }
 

@@ -31,14 +31,7 @@ pub fn phone(team: &Team, phone: &Phone) -> Result<String> {
             phone.server, phone.waiting
         ));
     };
-    let code = QrCode::new(url)
-        .map_err(|error| Error::refused(format!("cannot draw a QR code: {error}")))?;
-    // Most terminals draw light on dark, so the light modules are the ones to draw.
-    let code = code
-        .render()
-        .dark_color(Dense1x2::Light)
-        .light_color(Dense1x2::Dark)
-        .build();
+    let code = qr(url)?;
     let restart = if Overview::read(team.home()).is_some() {
         "\nThe running team takes it up at its next start: `shogun down`, then `shogun up`."
     } else {
@@ -48,6 +41,18 @@ pub fn phone(team: &Team, phone: &Phone) -> Result<String> {
         "{code}\n{url}\n\nSubscribe to this topic in the ntfy app, then try `shogun notify hello`.\n\
          Keep it secret: whoever can post there commands your team.{restart}"
     ))
+}
+
+/// A QR code for a terminal.
+pub fn qr(url: &str) -> Result<String> {
+    let code = QrCode::new(url)
+        .map_err(|error| Error::refused(format!("cannot draw a QR code: {error}")))?;
+    // Most terminals draw light on dark, so the light modules are the ones to draw.
+    Ok(code
+        .render()
+        .dark_color(Dense1x2::Light)
+        .light_color(Dense1x2::Dark)
+        .build())
 }
 
 pub fn todos(team: &Team, todos: &Todos) -> Result<String> {

@@ -1,10 +1,10 @@
 //! One order or task, in a line or in full.
 
-use shogun_team::ledger::{Merge, Order, Records, Report, Task, Verdict};
+use shogun_team::ledger::{Merge, Order, Report, Task, Verdict};
 use shogun_team::roster::Words;
 use shogun_team::text::one_line;
 use shogun_team::verbs::orders::{Outcome, ResultArgs};
-use shogun_team::verbs::views::Subject;
+use shogun_team::verbs::views::{Subject, TasksArgs};
 use shogun_team::{Caller, Result, Team};
 
 pub fn task_line(words: &Words, task: &Task) -> String {
@@ -105,12 +105,14 @@ pub fn in_full(team: &Team, subject: &Subject) -> Result<String> {
     let mut page = Page(vec![subject_line(words, subject)]);
     match subject {
         Subject::Order(order) => {
-            let ledger = team.snapshot()?;
-            let tasks = order
-                .tasks
-                .iter()
-                .map(|&id| Ok(task_line(words, &*ledger.task(id)?)))
-                .collect::<Result<Vec<_>>>()?;
+            let tasks = team.call(
+                &Caller::Person,
+                TasksArgs {
+                    all: true,
+                    order: Some(order.id),
+                },
+            )?;
+            let tasks = tasks.iter().map(|task| task_line(words, task));
             page.text(Some(&order.text));
             page.list("Amendments", &order.amendments);
             page.list("Tasks", tasks);

@@ -94,7 +94,7 @@ impl Backend for SubprocessBackend {
     }
 
     fn survey(&mut self) -> Result<Vec<Presence>, BackendError> {
-        let agents = self.launcher.team.roster().agents().iter();
+        let agents = self.launcher.team.hosted();
         Ok(agents
             .map(|agent| self.presence(agent.id.as_str()))
             .collect())

@@ -267,7 +267,7 @@ impl Launcher {
 
     /// Takes the files that launches put among the project's out again.
     pub fn tidy(&mut self) {
-        for agent in self.team.roster().agents().to_vec() {
+        for agent in self.team.hosted().cloned().collect::<Vec<_>>() {
             let Ok(launch) = self.compose(&agent, &Start::default(), None) else {
                 continue;
             };

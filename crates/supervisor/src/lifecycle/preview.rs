@@ -49,7 +49,7 @@ pub fn preview(team: &Team, host: &Host, flags: &Flags) -> Result<Preview> {
     let flags = launcher.flags.clone();
     let in_tmux = |name: String| (!flags.is_headless()).then_some(name);
     let mut panes = Vec::new();
-    for agent in team.roster().agents() {
+    for agent in team.hosted() {
         let launch = launcher.compose(
             agent,
             &Start::default(),

@@ -26,7 +26,7 @@ const SEAL_OPTION: &str = "@shogun_seal";
 const LONGEST_START: Duration = Duration::from_secs(60);
 const RESTART_AFTER: Duration = Duration::from_secs(1);
 
-/// Supervises the team that `up` started and gave this `seal`, until told to stop.
+/// Supervises the team that `up` started and gave this `seal`, until told to stop. It does `more` beside the usual chores.
 ///
 /// `log` gets a line for each deed, if there is a window to show it in.
 ///
@@ -36,6 +36,7 @@ pub fn supervise(
     home: &Home,
     host: &Host,
     seal: &str,
+    mut more: Vec<Box<dyn crate::Chore>>,
     log: impl FnMut(&str) + 'static,
 ) -> Result<()> {
     let record = Record::read_sealed(home, seal)?;
@@ -66,6 +67,8 @@ pub fn supervise(
     };
     let mut chores = crate::chores();
     chores.push(Box::new(crate::landing::Landing));
+    chores.append(&mut more);
+    chores.retain(|chore| team.member().is_none() || chore.runs_on_members());
     if backend.is_headless() {
         return crate::run(team, backend, chores, |_| ());
     }
@@ -203,10 +206,7 @@ fn wait_for_first_look(team: &Team, pid: u32) -> u32 {
             seen.get(id)
                 .is_some_and(|agent| agent.state != State::Starting)
         };
-        team.roster()
-            .agents()
-            .iter()
-            .all(|agent| is_known(agent.id.as_str()))
+        team.hosted().all(|agent| is_known(agent.id.as_str()))
     });
     pid
 }

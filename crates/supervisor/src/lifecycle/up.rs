@@ -126,7 +126,7 @@ pub(super) fn check(launcher: &mut Launcher) -> Result<()> {
         .with_hint("leave it out, or add `--backend tmux`"));
     }
     if !launcher.flags.setup_only {
-        for agent in launcher.team.roster().agents().to_vec() {
+        for agent in launcher.team.hosted().cloned().collect::<Vec<_>>() {
             launcher.check(&agent)?;
         }
     }
@@ -177,9 +177,7 @@ fn start(team: &Team, host: &Host, flags: &Flags) -> Result<Started> {
     let home = team.home();
     let _ = std::fs::remove_file(home.stopping());
     let mut agents: Vec<StartedAgent> = team
-        .roster()
-        .agents()
-        .iter()
+        .hosted()
         .map(|agent| StartedAgent {
             id: agent.id.to_string(),
             cli: team.cli_of(agent).to_owned(),
@@ -260,7 +258,7 @@ fn launch_missing(
         backend.owner.close(&gone).map_err(tmux_error)?;
     }
     let mut missing = Vec::new();
-    for agent in team.roster().agents() {
+    for agent in team.hosted() {
         let pane = before
             .iter()
             .find(|pane| agent_in(pane) == Some(agent.id.as_str()));

@@ -25,6 +25,11 @@ pub trait Chore: Send {
         false
     }
 
+    /// Whether it is also done where the ledger is only a mirror of a hub's.
+    fn runs_on_members(&self) -> bool {
+        false
+    }
+
     /// Does what is due. It is called at the start, after the ledger or the settings have changed
     /// (once for any number of changes), and when the time that it returned has passed. It may
     /// block for good.

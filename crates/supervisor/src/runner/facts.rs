@@ -79,7 +79,7 @@ impl Runner {
         for (id, seat) in &mut self.seats {
             seat.retiring = team.roster().find(id).is_none();
         }
-        for agent in team.roster().agents() {
+        for agent in team.hosted() {
             let id = agent.id.as_str();
             if !self.seats.contains_key(id) {
                 let cli = team.presence(id).cli;

@@ -72,7 +72,11 @@ impl Team {
             "What Shogun found",
             task.evidence.as_ref().map(|found| found.summary.as_str()),
         );
-        if let Some(workdir) = &task.workdir {
+        let machine = |name: &Option<String>| self.machine_of(self.roster().find(name.as_ref()?)?);
+        let on_the_hub = machine(&task.assignee)
+            .or(machine(&task.reviewer))
+            .is_none();
+        if let Some(workdir) = task.workdir.as_ref().filter(|_| on_the_hub) {
             page.paragraph(format!("The work is in {workdir}"));
         }
         Ok(page.close(format!(

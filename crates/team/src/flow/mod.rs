@@ -30,6 +30,7 @@ impl Team {
     /// # Errors
     /// The ledger can't be locked or read.
     pub fn begin(&self, actor: &str) -> Result<Change<'_>> {
+        self.require_hub()?;
         Ok(Change {
             team: self,
             transaction: self.ledger().begin(actor, Timestamp::now())?,
@@ -43,7 +44,11 @@ impl Team {
     /// # Errors
     /// The ledger can't be locked, read or written.
     pub fn settle(&self) -> Result<()> {
-        self.begin(SUPERVISOR)?.commit()
+        if self.member().is_some() {
+            Ok(())
+        } else {
+            self.begin(SUPERVISOR)?.commit()
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod cleanup;
 mod merging;
 mod preparing;
 mod site;
+mod travel;
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -72,6 +73,7 @@ impl Team {
     /// # Errors
     /// The ledger can't be read or written. A step that git fails is in the report instead.
     pub fn land(&self) -> Result<LandReport> {
+        self.require_hub()?;
         let ledger = self.snapshot()?;
         // Mail is left in the outbox by a call that was killed just after its last step.
         if !Self::has_landing_work(&ledger) && ledger.outbox().is_empty() {

@@ -16,6 +16,7 @@ use shogun_roster::{AgentId, ModelTier};
 use shogun_store::lenient_bool;
 
 mod patience;
+mod relay;
 pub use budget::{Budget, Dollars, Limit, Price};
 pub use landing::LandingMode;
 mod personal;
@@ -23,6 +24,8 @@ mod running;
 pub use patience::Patience;
 pub use personal::{McpServerSettings, ProjectSettings, SayTaskSettings, ScreenshotSettings};
 pub use running::{BackendKind, TmuxSettings};
+
+pub use self::relay::RelaySettings;
 
 /// The version of the home's layout and files that this release writes.
 pub const FORMAT: u32 = 1;
@@ -118,6 +121,8 @@ pub struct Settings {
     pub catalogue: Catalogue,
     /// Optional parts of every agent's instructions: `flocking`, or one of your own.
     pub instruction_parts: Vec<String>,
+    /// The broker that joins this machine to others.
+    pub relay: RelaySettings,
     /// Anything else that you want to keep here. Shogun does not read it.
     pub extra: BTreeMap<String, serde_json::Value>,
 }
@@ -166,6 +171,7 @@ impl Default for Settings {
             model_tiers: BTreeMap::new(),
             catalogue: Catalogue::default(),
             instruction_parts: Vec::new(),
+            relay: RelaySettings::default(),
             extra: BTreeMap::new(),
         }
     }
@@ -202,6 +208,8 @@ pub struct AgentSettings {
     pub constraints: Vec<String>,
     /// Its superior, where the theme's roles leave a choice.
     pub reports_to: Option<AgentId>,
+    /// The member machine that runs it; the one with the ledger if unset.
+    pub machine: Option<AgentId>,
     /// Its CLI; the team's if unset.
     pub cli: Option<String>,
     /// Its model; the usual one for its role and CLI if unset.
@@ -226,6 +234,7 @@ impl AgentSettings {
             end_state: None,
             constraints: Vec::new(),
             reports_to: None,
+            machine: None,
             cli: None,
             model: None,
             model_tier: None,

@@ -26,11 +26,9 @@ pub struct SendArgs {
     pub from: Option<String>,
 }
 
-impl Run for SendArgs {
-    type Output = Made;
-    const ACCESS: Access = Access::Anyone;
-
-    fn run(self, call: &Call<'_>) -> Result<Made> {
+impl SendArgs {
+    /// Refuses all that can be told without touching an inbox.
+    pub(crate) fn check(&self, call: &Call<'_>) -> Result<()> {
         let roster = call.team.roster();
         if self.from.is_some() {
             call.require(Access::Person)?;
@@ -56,6 +54,17 @@ impl Run for SendArgs {
             }
             _ => {}
         }
+        shogun_ledger::check_text("the message", &self.text)?;
+        call.team.mailbox(&self.to).map(drop)
+    }
+}
+
+impl Run for SendArgs {
+    type Output = Made;
+    const ACCESS: Access = Access::Anyone;
+
+    fn run(self, call: &Call<'_>) -> Result<Made> {
+        self.check(call)?;
         let mut draft = Draft::new(self.from.as_deref().unwrap_or(call.name()), self.text);
         if let Some(kind) = self.kind {
             draft = draft.kind(kind);

@@ -69,6 +69,8 @@ macro_rules! verbs {
         #[allow(clippy::large_enum_variant, reason = "one is made for each request, and moved once")]
         pub enum Reply {
             $(#[doc = concat!("The reply to `", $name, "`.")] #[serde(rename = $name)] $variant(<$args as Run>::Output),)*
+            /// On a member, the reply to mail or a report that waits for the hub.
+            Queued(crate::remote::Queued),
         }
 
         $(impl From<$args> for Verb {
@@ -85,6 +87,13 @@ macro_rules! verbs {
             pub fn name(&self) -> &'static str {
                 match self {
                     $(Self::$variant(_) => $name,)*
+                }
+            }
+
+            /// Who may use it.
+            pub fn access(&self) -> Access {
+                match self {
+                    $(Self::$variant(_) => <$args as Run>::ACCESS,)*
                 }
             }
 
@@ -110,6 +119,7 @@ macro_rules! verbs {
             pub fn to_json(&self) -> Result<String> {
                 Ok(match self {
                     $(Self::$variant(output) => serde_json::to_string(output)?,)*
+                    Self::Queued(queued) => serde_json::to_string(queued)?,
                 })
             }
         }

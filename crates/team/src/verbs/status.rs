@@ -54,6 +54,9 @@ pub struct AgentStatus {
     pub id: String,
     /// Its role.
     pub role: String,
+    /// The member machine that runs it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<String>,
     /// Its CLI.
     pub cli: String,
     /// Its model; none if its CLI chooses.
@@ -95,11 +98,13 @@ impl Run for StatusArgs {
         let tasks: HashMap<_, _> = held
             .filter_map(|task| Some((task.assignee.as_deref()?, task)))
             .collect();
+        let sightings = team.sightings();
         let status_of = |agent: &Agent| {
             let name = agent.id.as_str();
-            let seen = overview
-                .as_ref()
-                .and_then(|overview| overview.agents.get(name));
+            let remote = sightings.get(name);
+            let seen = remote
+                .map(|remote| &remote.seen)
+                .or_else(|| overview.as_ref()?.agents.get(name));
             let unread = team
                 .mailbox(name)
                 .and_then(|mailbox| Ok(mailbox.unread_count()?));
@@ -107,17 +112,22 @@ impl Run for StatusArgs {
             AgentStatus {
                 id: name.to_owned(),
                 role: agent.role.clone(),
-                cli: team.cli_of(agent).to_owned(),
+                machine: team.machine_of(agent).map(str::to_owned),
+                cli: remote
+                    .map_or(team.cli_of(agent), |remote| &remote.cli)
+                    .to_owned(),
                 model: ledger
                     .routed_model(name)
                     .or(seen.and_then(|seen| seen.model.as_deref()))
-                    .or(team.model_of(agent))
+                    .or(team.model_of(agent).filter(|_| remote.is_none()))
                     .map(str::to_owned),
                 state: seen.map_or(State::Unknown, |seen| seen.state),
                 pane: seen.and_then(|seen| seen.pane.clone()),
                 task: tasks.get(name).map(|task| task.id),
                 task_name: tasks.get(name).map(|task| task.name.clone()),
-                unread: unread.ok(),
+                unread: unread
+                    .ok()
+                    .map(|here| here + remote.map_or(0, |remote| remote.unread)),
                 held: error.clone().or_else(|| seen?.held.clone()),
                 away: ledger.away().get(name).cloned(),
                 breaker: seen.and_then(|seen| seen.breaker.clone()),

@@ -6,23 +6,41 @@ use crate::support::*;
 fn keys_give_an_order_open_a_task_and_answer() {
     live(&[], |sandbox| {
         let team = Setup::stand_ins().init(sandbox);
-        let pane = sandbox.open_pane("NO_COLOR=1 shogun board; echo left with $?; sleep 600", 120, 30);
+        let pane = sandbox.open_pane(
+            "NO_COLOR=1 shogun board; echo left with $?; sleep 600",
+            120,
+            30,
+        );
         pane.wait_for_text("Agents");
         pane.press(&["o"]);
         pane.wait_for_text("Give an order");
         pane.submit("Paint the fence");
         pane.wait_for_text("0/0");
 
-        team.run(&["task", "Buy 白い paint\u{1b}[2J", "--order", "o1", "--acceptance", "Two tins"]);
+        team.run(&[
+            "task",
+            "Buy 白い paint\u{1b}[2J",
+            "--order",
+            "o1",
+            "--acceptance",
+            "Two tins",
+        ]);
         team.run(&["--as", "karo", "ask", "Matt or gloss?"]);
         pane.wait_for_text("Matt or gloss?");
-        assert!(pane.screen().contains("Buy 白い paint␛[2J") && !pane.ansi().contains("\u{1b}[3"), "{}", pane.ansi());
+        assert!(
+            pane.screen().contains("Buy 白い paint␛[2J") && !pane.ansi().contains("\u{1b}[3"),
+            "{}",
+            pane.ansi()
+        );
         pane.press(&["Tab", "Tab", "Enter"]);
         pane.wait_for_text("Two tins");
         pane.press(&["q", "a"]);
         pane.wait_for_text("Answer");
         pane.submit("Matt");
-        wait_until("the answer", || team.run(&["--as", "karo", "inbox", "--peek"]).ends_with("Matt\n"));
+        wait_until("the answer", || {
+            team.run(&["--as", "karo", "inbox", "--peek"])
+                .ends_with("Matt\n")
+        });
         pane.press(&["q"]);
         pane.wait_for_text("left with 0");
     });
@@ -35,7 +53,9 @@ fn a_key_jumps_to_an_agents_pane() {
         let pane = sandbox.open_pane("env -u TMUX shogun board", 120, 30);
         pane.wait_for_text("Agents");
         pane.press(&["Down", "j"]);
-        wait_until("a client on the manager's pane", || sandbox.tmux(&["list-clients", "-F", "#{@agent_id}"]).trim() == "karo");
+        wait_until("a client on the manager's pane", || {
+            sandbox.tmux(&["list-clients", "-F", "#{@agent_id}"]).trim() == "karo"
+        });
     });
 }
 
@@ -46,7 +66,10 @@ fn piped_it_prints_once_at_any_width() {
         team.order("Paint the fence");
         team.run(&["plan", "o1", "[{name: '<img src=x onerror=alert(1)>', description: A}, {name: 白い柵, description: B, blocked_by: '<img src=x onerror=alert(1)>'}]"]);
         team.run(&["--as", "karo", "ask", "Matt or gloss?"]);
-        insta::assert_snapshot!(sandbox.sh("COLUMNS=140 shogun board; COLUMNS=40 shogun board --once"));
-        sandbox.sh("for width in 0 1 5 12; do COLUMNS=$width shogun board >/dev/null || exit; done");
+        insta::assert_snapshot!(
+            sandbox.sh("COLUMNS=140 shogun board; COLUMNS=40 shogun board --once")
+        );
+        sandbox
+            .sh("for width in 0 1 5 12; do COLUMNS=$width shogun board >/dev/null || exit; done");
     });
 }

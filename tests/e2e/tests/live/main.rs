@@ -8,6 +8,7 @@ mod support;
 
 mod demo;
 mod headless;
+mod board;
 mod landing;
 mod launch;
 mod learning;
@@ -22,3 +23,5 @@ mod delivery;
 mod real_hooks;
 mod recovery;
 mod soak;
+mod relay;
+mod web;
