@@ -24,7 +24,10 @@ export async function withPage(options: BrowserContextOptions, use: (page: Page)
     page.setDefaultTimeout(90_000);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
-    page.on("request", (request) => request.url().includes(new URL(link).origin) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url().includes(new URL(link).origin) || faults.push(request.url()),
+    );
     await page.goto(link);
     await use(page);
   } finally {

@@ -11,7 +11,11 @@ await withPage(SHAPES.desk, async (page) => {
   const watch = await page.evaluateHandle(() => {
     const seen = { drawn: 0, longestFrame: 0 };
     const stamp = () => Object.assign(seen, { drawn: performance.timeOrigin + performance.now() });
-    new MutationObserver(stamp).observe(document.body, { subtree: true, childList: true, characterData: true });
+    new MutationObserver(stamp).observe(document.body, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
     const frame = (before: number) => (now: number) => {
       seen.longestFrame = Math.max(seen.longestFrame, now - before);
       requestAnimationFrame(frame(now));

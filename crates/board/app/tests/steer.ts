@@ -78,12 +78,15 @@ async function uploadsAndSharesAnImage(page: Page) {
   await page.getByRole("dialog").waitFor({ state: "detached" });
 
   // A share menu posts this form, which the service worker takes.
-  await page.evaluate(async (bytes) => {
-    await navigator.serviceWorker.ready;
-    const body = new FormData();
-    body.set("image", new File([new Uint8Array(bytes)], "shot.png", { type: "image/png" }));
-    await fetch("/share", { method: "POST", body });
-  }, Array.from(readFileSync(IMAGE)));
+  await page.evaluate(
+    async (bytes) => {
+      await navigator.serviceWorker.ready;
+      const body = new FormData();
+      body.set("image", new File([new Uint8Array(bytes)], "shot.png", { type: "image/png" }));
+      await fetch("/share", { method: "POST", body });
+    },
+    Array.from(readFileSync(IMAGE)),
+  );
   await page.reload();
   await page.getByLabel("What should they see in it?").fill("From the share menu");
   await page.keyboard.press("Control+Enter");

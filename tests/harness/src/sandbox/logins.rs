@@ -74,6 +74,6 @@ pub(super) fn files(tool: Tool, url: &str, trusted: &[&Path]) -> Vec<(&'static s
             vec![(".openclaw/openclaw.json", json!({"models": {"providers": {"mock": provider}}, "agents": {"defaults": defaults}}).to_string())]
         }
         Tool::Hermes => vec![(".hermes/config.yaml", format!(include_str!("hermes.yaml"), url = v1))],
-        Tool::Node | Tool::Ntfy | Tool::Nats | Tool::PyYaml | Tool::Hcom | Tool::ClawTeam => Vec::new(),
+        Tool::Node | Tool::Ntfy | Tool::Chromium | Tool::Nats | Tool::PyYaml | Tool::Hcom | Tool::ClawTeam => Vec::new(),
     }
 }

@@ -28,7 +28,8 @@ function money({ usd }: Spend): string {
 
 function limitRow({ cli, minutes, used_percent, resets_at }: Cost["limits"][number]): Row {
   const [count, unit] = minutes < 1440 ? [minutes / 60, "hour"] : [minutes / 1440, "day"];
-  const resets = resets_at && local(new Date(resets_at), { weekday: "short", hour: "numeric", minute: "numeric" });
+  const resets =
+    resets_at && local(new Date(resets_at), { weekday: "short", hour: "numeric", minute: "numeric" });
   return {
     label: `${cli} · ${local(count, { style: "unit", unit, unitDisplay: "long" })}`,
     figure: `${Math.round(used_percent)}%${resets ? ` · ${t("resets")} ${resets}` : ""}`,
@@ -40,7 +41,11 @@ function spendRows(cost: Cost, by: Grouping): Row[] {
   const all = cost[`by_${by}`];
   const rows = by === "day" ? all.slice(-ROWS) : all.toSorted((a, b) => b.tokens - a.tokens).slice(0, ROWS);
   const most = Math.max(1, ...rows.map((row) => row.tokens));
-  return rows.map((row) => ({ label: row.name ?? "—", figure: `${tokens(row)} · ${money(row)}`, share: row.tokens / most }));
+  return rows.map((row) => ({
+    label: row.name ?? "—",
+    figure: `${tokens(row)} · ${money(row)}`,
+    share: row.tokens / most,
+  }));
 }
 
 export function CostView({ board }: { board: Board }) {
@@ -55,7 +60,8 @@ export function CostView({ board }: { board: Board }) {
     <div class="stack page">
       <p class="card totals">
         <span>
-          <b>{money(data.total)}</b> {data.api_equivalent && <small class="faint">{t("apiEquivalent")}</small>}
+          <b>{money(data.total)}</b>{" "}
+          {data.api_equivalent && <small class="faint">{t("apiEquivalent")}</small>}
         </span>
         <span>
           <b>{tokens(data.total)}</b> <small class="faint">{t("tokens")}</small>
