@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::Serialize;
+use shogun_team::cost::{CostArgs, Sum};
 use shogun_team::ledger::{
     Decision, Order, OrderId, OrderStatus, Records, Task, TaskId, TaskStatus,
 };
@@ -27,6 +28,8 @@ pub struct Board {
     pub revision: String,
     /// Whether a supervisor runs.
     pub running: bool,
+    /// What the team has spent today.
+    pub today: Sum,
     /// Every agent.
     pub agents: Vec<Member>,
     /// The open orders, then the latest that ended.
@@ -160,6 +163,15 @@ impl Board {
                 .commander()
                 .map(|commander| commander.id.to_string()),
             revision,
+            today: team
+                .call(
+                    &Caller::Person,
+                    CostArgs {
+                        since: Some(jiff::ZonedDateTime::now().date()),
+                        ..CostArgs::default()
+                    },
+                )?
+                .total,
             running: status.supervisor.is_some(),
             agents: members
                 .map(|(agent, status)| Member {

@@ -40,6 +40,13 @@ pub enum Deed {
     },
     /// It no longer owes what the person was told of.
     Spoke,
+    /// On a member, its CLI has made these model calls.
+    Spent {
+        /// That CLI.
+        cli: String,
+        /// The calls.
+        calls: Vec<shogun_cli_adapters::Call>,
+    },
 }
 
 /// Something about an agent that needs the person.
@@ -131,6 +138,10 @@ impl Team {
                     .send(draft.key(format!("{agent}:{key}")))?;
             }
             Deed::Silent { key, text, .. } => drop(change.raise(alert(SILENT, agent, &key, text))?),
+            Deed::Spent { cli, calls } => {
+                drop(change);
+                return self.count_remote_calls(agent, &cli, calls).map(|()| None);
+            }
             Deed::Spoke => {
                 change.withdraw(|decision| key_after(SILENT, agent, decision).is_some())?
             }

@@ -5,6 +5,7 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Cell, Row, StatefulWidget, Table, TableState};
+use shogun_team::cost::{Sum, dollars, grouped};
 use shogun_team::text::one_line;
 
 use super::keys::{List, View};
@@ -16,6 +17,20 @@ pub fn row_height(list: List) -> u16 {
 
 pub fn headline(view: &View) -> Line<'_> {
     let mut line = Line::from(format!(" {} ", one_line(&view.board.name, 60)).bold());
+    if let Sum {
+        tokens: tokens @ 1..,
+        usd,
+        ..
+    } = view.board.today
+    {
+        let [today, unit, unknown] =
+            ["today", "tokens", "unknownPrice"].map(|key| view.phrases.get(key));
+        line.push_span(format!(
+            " {today}: {} {unit}, {} ",
+            grouped(tokens),
+            usd.map_or(unknown.to_owned(), dollars)
+        ));
+    }
     if !view.board.running {
         line.push_span(format!(" {}", view.phrases.get("notRunning")).yellow());
     }
@@ -57,7 +72,14 @@ pub fn list(view: &View, list: List, area: Rect, buffer: &mut Buffer) {
                     .or(task)
                     .unwrap_or_else(model);
                 vec![
-                    one_line(&member.name, 30).into(),
+                    one_line(
+                        &agent.machine.as_ref().map_or_else(
+                            || member.name.clone(),
+                            |machine| format!("{}@{machine}", member.name),
+                        ),
+                        40,
+                    )
+                    .into(),
                     status(view, &agent.state.to_string()).into(),
                     one_line(&doing, 100).into(),
                 ]

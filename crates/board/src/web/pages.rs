@@ -6,6 +6,7 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use axum::response::Response;
 use serde_json::{Value, json};
+use shogun_team::cost::CostArgs;
 use shogun_team::landing::Diff;
 use shogun_team::ledger::{Id, OrderId, Records, Report, TaskId};
 use shogun_team::roster::Words;
@@ -90,6 +91,13 @@ pub async fn diff(State(app): State<Arc<App>>, Path(id): Path<Id>) -> Page {
 pub async fn dashboard(State(app): State<Arc<App>>) -> Page {
     page(&app, |team| {
         Ok(json!(parse(&team.dashboard(&team.snapshot()?)?)))
+    })
+    .await
+}
+
+pub async fn cost(State(app): State<Arc<App>>) -> Page {
+    page(&app, |team| {
+        Ok(json!(team.call(&Caller::Person, CostArgs::default())?))
     })
     .await
 }

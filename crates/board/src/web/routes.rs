@@ -26,6 +26,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/tasks/{id}", get(pages::task))
         .route("/diff/{id}", get(pages::diff))
         .route("/dashboard", get(pages::dashboard))
+        .route("/cost", get(pages::cost))
         .route("/events", get(streams::events))
         .route("/screens", get(streams::screens))
         .route("/verb", post(verb))

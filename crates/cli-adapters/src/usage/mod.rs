@@ -72,7 +72,7 @@ pub struct Usage {
 }
 
 /// One model call, or the part of it that an earlier read had not seen.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     /// When it was recorded.
     pub at: Timestamp,

@@ -79,11 +79,18 @@ impl Hub {
     pub fn run(self) -> Result<()> {
         let hub = Arc::new(self);
         let home = hub.team().home().clone();
-        let _watcher =
-            Watcher::with_callback(&[home.queue(), home.inboxes(), home.join("config")], {
+        let _watcher = Watcher::with_callback(
+            &[
+                home.queue(),
+                home.inboxes(),
+                home.run(),
+                home.join("config"),
+            ],
+            {
                 let hub = Arc::downgrade(&hub);
                 move |path| hub.upgrade().into_iter().for_each(|hub| hub.notice(&path))
-            })?;
+            },
+        )?;
         thread::spawn({
             let hub = Arc::downgrade(&hub);
             move || {
@@ -129,6 +136,7 @@ impl Hub {
             .and_then(|name| team.roster().find(name.to_str()?.strip_suffix(".yaml")?));
         for (member, lease) in &lock(&self.leases).held {
             if path == team.ledger().path()
+                || path == team.home().spent()
                 || inbox.is_some_and(|agent| team.machine_of(agent) == Some(member))
             {
                 lease.signal(Signal::Changed);

@@ -18,6 +18,10 @@ impl Chore for Spending {
         "cost"
     }
 
+    fn runs_on_members(&self) -> bool {
+        true
+    }
+
     fn follows_agents(&self) -> bool {
         true
     }

@@ -50,6 +50,9 @@ pub(super) struct Weighed {
 struct Spent {
     day: Option<Date>,
     orders: Vec<OrderId>,
+    /// On a member, the agents that the hub holds, and why.
+    #[serde(default)]
+    held: BTreeMap<String, String>,
 }
 
 impl Home {
@@ -62,7 +65,10 @@ impl Home {
 impl Team {
     /// Why an agent may not work now, if a budget holds it.
     pub fn hold(&self, agent: &str) -> Option<String> {
-        let spent = self.spent();
+        let mut spent = self.spent();
+        if let Some(why) = spent.held.remove(agent) {
+            return Some(why);
+        }
         if spent.day.is_some_and(|day| day == day_of(Timestamp::now())) {
             return Some("Today's budget is used up.".into());
         }
@@ -92,6 +98,9 @@ impl Team {
     /// # Errors
     /// The book or the ledger can't be read or written.
     pub fn enforce_budgets(&self) -> Result<bool> {
+        if self.member().is_some() {
+            return Ok(false);
+        }
         let budget = &self.settings().budget;
         let is_idle =
             [budget.day, budget.order] == [Default::default(); 2] && !self.home().spent().exists();
@@ -110,6 +119,19 @@ impl Team {
             self.release_halted()?;
         }
         Ok(spent.day.is_some())
+    }
+
+    /// On a member, holds the agents that the hub's budgets hold, and releases the others.
+    pub(crate) fn obey_holds(&self, held: BTreeMap<String, String>) -> Result<()> {
+        let spent = Spent {
+            held,
+            ..Spent::default()
+        };
+        if spent == self.spent() {
+            Ok(())
+        } else {
+            self.publish(&spent).and_then(|()| self.release_halted())
+        }
     }
 
     pub(super) fn weigh(&self, book: &Book, ledger: &impl Records, today: Date) -> Vec<Weighed> {
@@ -245,9 +267,7 @@ impl Team {
     fn release_halted(&self) -> Result<()> {
         for agent in self.roster().agents().iter().map(|agent| agent.id.as_str()) {
             if self.presence(agent).halted && self.hold(agent).is_none() {
-                let mut change = self.begin(SUPERVISOR)?;
-                change.mail(agent, crate::kind::REMINDER, "No budget holds you now. If your work is still open, go on from where you were stopped.".into());
-                change.commit()?;
+                self.record(agent, crate::Deed::Remind("No budget holds you now. If your work is still open, go on from where you were stopped.".into()))?;
                 self.edit_presence(agent, |presence| presence.halted = false)?;
             }
         }

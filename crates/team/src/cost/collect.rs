@@ -15,7 +15,7 @@ const QUIET: SignedDuration = SignedDuration::from_mins(10);
 /// Calls this soon after a task or an order moved on, such as the agent's last words, are still its.
 const AFTERMATH: SignedDuration = SignedDuration::from_mins(2);
 /// How many tasks that have ended are looked at. They matter when no supervisor has read for a while.
-const ENDED_TASKS: u64 = 50;
+const ENDED_TASKS: usize = 50;
 
 impl Team {
     /// Notes where a session's tokens are recorded, so that they count even after the next reset.
@@ -79,6 +79,32 @@ impl Team {
                 });
             }
         }
+        if self.member().is_some() {
+            // Sent before the cursors move; the hub skips what a crash between the two repeats.
+            for batch in std::mem::take(&mut calls).chunk_by(|(a, _), (b, _)| a.log == b.log) {
+                let (source, calls) = (
+                    batch[0].0,
+                    batch
+                        .iter()
+                        .map(|(_, call)| call.clone())
+                        .collect::<Vec<_>>(),
+                );
+                entry.latest.extend(
+                    calls
+                        .iter()
+                        .map(|call| call.at)
+                        .max()
+                        .map(|at| (source.agent.clone(), at)),
+                );
+                self.record(
+                    &source.agent,
+                    crate::Deed::Spent {
+                        cli: source.cli.clone(),
+                        calls,
+                    },
+                )?;
+            }
+        }
         if !calls.is_empty() {
             let work = Work::read(self)?;
             for (source, call) in calls {
@@ -99,6 +125,38 @@ impl Team {
         }
         self.tidy_book(&mut writer, day_of(now))?;
         outcome
+    }
+
+    /// On the hub, counts calls that a member has read from an agent's CLI.
+    pub(crate) fn count_remote_calls(
+        &self,
+        agent: &str,
+        cli: &str,
+        calls: Vec<Call>,
+    ) -> Result<()> {
+        let (work, mut writer) = (Work::read(self)?, self.lock_book()?);
+        let counted_until = writer.state().latest.get(agent).copied();
+        let mut entry = Book::default();
+        for call in calls
+            .into_iter()
+            .filter(|call| Some(call.at) > counted_until)
+        {
+            let latest = entry.latest.entry(agent.to_owned()).or_insert(call.at);
+            *latest = call.at.max(*latest);
+            // The member's clock orders its calls, but only ours can place them among our tasks.
+            entry.add(work.row(
+                agent,
+                cli,
+                Call {
+                    at: Timestamp::now(),
+                    ..call
+                },
+            ));
+        }
+        writer.append(entry)?;
+        self.tidy_book(&mut writer, day_of(Timestamp::now()))?;
+        drop(writer);
+        self.enforce_budgets().map(drop)
     }
 
     /// Keeps what a CLI has said about its subscription's limits.

@@ -90,8 +90,8 @@ impl Team {
         }
         let work = self.pack_report(call, &mut request)?;
         let (spool, can_wait) = (Spool::of(self.home()), request.verb.can_wait());
-        // Mail is checked here, so that its sender need not wait for the hub.
-        let is_mail = if let Verb::Send(mail) = &request.verb {
+        // An agent's mail is checked here, so that it need not wait for the hub.
+        let is_mail = if let (Verb::Send(mail), Some(_)) = (&request.verb, call.agent) {
             mail.check(call).map(|()| true)?
         } else {
             false

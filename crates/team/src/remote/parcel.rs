@@ -18,6 +18,8 @@ pub struct Parcel {
     records: Excerpt,
     mail: BTreeMap<String, Vec<Message>>,
     trees: Vec<Tree>,
+    /// The agents that a budget holds, and why.
+    holds: BTreeMap<String, String>,
 }
 
 /// A task's branch, for an agent to work on or to review.
@@ -44,7 +46,7 @@ pub struct Receipt {
 impl Parcel {
     /// Whether it has anything for a member that has stored `earlier`.
     pub fn adds_to(&self, earlier: &Self) -> bool {
-        !self.mail.is_empty() || self.records != earlier.records
+        !self.mail.is_empty() || self.records != earlier.records || self.holds != earlier.holds
     }
 }
 
@@ -107,6 +109,10 @@ impl Team {
         }
         Ok(Parcel {
             records: ledger.excerpt(&agents)?,
+            holds: agents
+                .iter()
+                .filter_map(|&agent| Some((agent.to_owned(), self.hold(agent)?)))
+                .collect(),
             mail,
             trees,
         })
@@ -134,6 +140,7 @@ impl Team {
             mut records,
             mut mail,
             trees,
+            holds,
         } = parcel;
         let mut receipt = Receipt::default();
         mail.retain(|agent, _| self.hosted().any(|hosted| hosted.id == agent.as_str()));
@@ -174,6 +181,7 @@ impl Team {
             }
         }
         self.ledger().mirror(records)?;
+        self.obey_holds(holds)?;
         for (agent, messages) in mail {
             let (mailbox, stored) = (
                 self.mailbox(&agent)?,

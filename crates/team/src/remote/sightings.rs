@@ -18,8 +18,6 @@ pub struct Sighting {
     pub seen: Seen,
     /// Its CLI, which is the member's choice.
     pub cli: String,
-    /// Its model.
-    pub model: Option<String>,
     /// The unread mail in its inbox there.
     pub unread: usize,
 }
@@ -67,6 +65,7 @@ impl Team {
         let mut seen = Overview::read(self.home()).unwrap_or_default().agents;
         let unseen = Seen {
             state: State::Unknown,
+            model: None,
             pane: None,
             held: None,
             breaker: None,
@@ -80,7 +79,6 @@ impl Team {
                     ..seen.remove(name).unwrap_or_else(|| unseen.clone())
                 },
                 cli: self.cli_of(agent).to_owned(),
-                model: self.model_of(agent).map(str::to_owned),
                 unread: self
                     .mailbox(name)
                     .ok()

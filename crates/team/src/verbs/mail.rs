@@ -41,11 +41,7 @@ impl SendArgs {
             call.require(super::steering::LEADERS)?;
         }
         match call.agent {
-            Some(from) if self.to != PERSON => {
-                let to = roster.get(&self.to)?;
-                roster.check_mail(from, to)?;
-                call.team.check_mail_loop(from, to)?;
-            }
+            Some(from) if self.to != PERSON => roster.check_mail(from, roster.get(&self.to)?)?,
             Some(from) if roster.superior(from).is_some() => {
                 return Err(
                     Error::refused(format!("`{}` may not write to the person", from.id))
@@ -65,6 +61,9 @@ impl Run for SendArgs {
 
     fn run(self, call: &Call<'_>) -> Result<Made> {
         self.check(call)?;
+        if let Some((from, to)) = call.agent.zip(call.team.roster().find(&self.to)) {
+            call.team.check_mail_loop(from, to)?;
+        }
         let mut draft = Draft::new(self.from.as_deref().unwrap_or(call.name()), self.text);
         if let Some(kind) = self.kind {
             draft = draft.kind(kind);

@@ -28,7 +28,8 @@ fn keys_give_an_order_open_a_task_and_answer() {
         team.run(&["--as", "karo", "ask", "Matt or gloss?"]);
         pane.wait_for_text("Matt or gloss?");
         assert!(
-            pane.screen().contains("Buy 白い paint␛[2J") && !pane.ansi().contains("\u{1b}[3"),
+            pane.screen().contains("Buy 白い paint␛[2J")
+                && !pane.ansi().replace("\u{1b}[39m", "").contains("\u{1b}[3"),
             "{}",
             pane.ansi()
         );

@@ -6,9 +6,9 @@ mod cost;
 mod shapes;
 mod support;
 
+mod board;
 mod demo;
 mod headless;
-mod board;
 mod landing;
 mod launch;
 mod learning;
@@ -22,6 +22,6 @@ mod stand_in;
 mod delivery;
 mod real_hooks;
 mod recovery;
-mod soak;
 mod relay;
+mod soak;
 mod web;
