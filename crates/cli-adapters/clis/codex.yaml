@@ -113,6 +113,10 @@ screen:
       state: starting
       in: above
       match: '^  >_ OpenAI Codex.*\n +loading$'
+    resuming:
+      state: starting
+      in: above
+      match: '\A\s*>_ OpenAI Codex[^›•]*^  Resuming session…'
     # An answer can start with the same words, but is not dim.
     working:
       state: busy
