@@ -59,7 +59,10 @@ pub fn text(team: &Team, reply: &Reply) -> Result<String> {
             task_line(team.words()?, task)
         }
         Reply::Route(route) => crate::commands::setup::route(route),
-        Reply::Switch(change) => format!("{} switches when its turn ends.", change.id),
+        Reply::Switch(change) => format!(
+            "{} is switched; a turn that is running ends first.",
+            change.id
+        ),
         Reply::Spawn(change) => format!("{} joins the team.", change.id),
         Reply::Retire(change) => match &change.request {
             Some(request) => format!(

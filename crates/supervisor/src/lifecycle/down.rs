@@ -152,7 +152,8 @@ pub(super) fn end_kept(home: &Home) {
 
 pub(super) fn is_running(team: &Team) -> bool {
     let owner = running_owner(team.home(), team.settings().tmux.socket.as_deref());
-    has_processes(team.home()) || panes(&owner).is_ok_and(|panes| !panes.is_empty())
+    // A supervisor outlives its tmux server by a moment, and that is no running team.
+    is_held(&keeper_lock(team.home())) || panes(&owner).is_ok_and(|panes| !panes.is_empty())
 }
 
 fn has_processes(home: &Home) -> bool {

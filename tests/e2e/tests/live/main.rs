@@ -9,6 +9,7 @@ mod support;
 mod board;
 mod demo;
 mod headless;
+mod inspect;
 mod landing;
 mod launch;
 mod learning;

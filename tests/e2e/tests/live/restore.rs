@@ -107,3 +107,30 @@ fn down_waits_for_a_busy_turn_and_checkpoints_its_work() {
         team.wait_for_status(&order, "done");
     });
 }
+
+#[test]
+fn real_claude_and_codex_remember_their_conversations_after_the_server_is_killed() {
+    live(&[Tool::Claude, Tool::Codex], |sandbox| {
+        let team = Setup::on("claude")
+            .workers(1)
+            .cli("ashigaru1", "codex")
+            .up(sandbox);
+        let tell = |agent: &str, word: &str| {
+            let text = format!("{word} for {agent}");
+            team.run(&["send", agent, &text]);
+            let request = sandbox.model().wait_for_input(&text);
+            team.wait_until_idle();
+            request
+        };
+        let agents = ["karo", "ashigaru1"];
+        for agent in agents {
+            tell(agent, "walrus");
+        }
+        sandbox.tmux(&["kill-server"]);
+        assert!(team.run(&["up"]).contains("Conversations resumed: 2"));
+        assert!(!team.pane("ashigaru1").screen().contains("Resuming session"));
+        for agent in agents {
+            assert!(tell(agent, "narwhal").contains(&format!("walrus for {agent}")));
+        }
+    });
+}
