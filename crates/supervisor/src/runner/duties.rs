@@ -45,7 +45,7 @@ impl Owed {
             .filter(|task| task.status.is_briefed())
         {
             let id = task.id;
-            let command = format!("`shogun done {id} \"…\"`, or `shogun fail {id} \"why\"`");
+            let command = format!("`shogun done {id} '…'`, or `shogun fail {id} 'why'`");
             let owed = owed(
                 format!("{id}-{}", task.attempt),
                 format!("a report on task {id}"),
@@ -60,7 +60,7 @@ impl Owed {
         if let Some(task) = ledger.open_tasks().find(|task| task.awaits(agent)) {
             let id = task.id;
             let command = format!(
-                "`shogun review {id} pass \"…\"`, or `shogun review {id} reject \"what to fix\"`"
+                "`shogun review {id} pass '…'`, or `shogun review {id} reject 'what to fix'`"
             );
             return owed(
                 format!("{id}-{}-review", task.attempt),
@@ -74,7 +74,7 @@ impl Owed {
             .find(|decision| decision.asked.to.as_deref() == Some(agent))
         {
             let id = decision.id;
-            let command = format!("`shogun answer {id} \"…\"`, or `shogun pass {id}`");
+            let command = format!("`shogun answer {id} '…'`, or `shogun pass {id}`");
             return owed(id.to_string(), format!("an answer to {id}"), command, None);
         }
         let order = ledger.open_orders().find(|order| {
@@ -101,7 +101,7 @@ impl Owed {
             owed(
                 key,
                 format!("the result of order {id}"),
-                format!("`shogun done {id} \"the result\"`"),
+                format!("`shogun done {id} 'the result'`"),
                 None,
             )
         }

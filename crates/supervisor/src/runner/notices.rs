@@ -32,7 +32,7 @@ impl Runner {
         if let Some(words) = &seat.presence.last_words {
             text += &format!(" Its last answer, unconfirmed:\n\n{words}");
         }
-        text += &format!("\n\nTell it what to do with `shogun send {agent} \"…\"`");
+        text += &format!("\n\nTell it what to do with `shogun send {agent} '…'`");
         text += &owed.task.map_or(".".into(), |id| {
             format!(", or `shogun reassign {id}`, or `shogun cancel {id}`.")
         });

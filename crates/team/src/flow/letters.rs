@@ -240,9 +240,9 @@ impl Change<'_> {
                 &waiting,
             );
             let next_step = format!(
-                "Decide: `shogun retry {id} \"what to do differently\"`, or plan another way and \
+                "Decide: `shogun retry {id} 'what to do differently'`, or plan another way and \
                  `shogun cancel` what is not needed. `shogun resume ID` starts a waiting task without it.{}",
-                task.order.map(|order| format!(" To end the order: `shogun done {order} \"result\"` or `shogun fail {order} \"why\"`.")).unwrap_or_default()
+                task.order.map(|order| format!(" To end the order: `shogun done {order} 'result'` or `shogun fail {order} 'why'`.")).unwrap_or_default()
             );
             self.mail(&reader, kind::TASK_FAILED, page.close(next_step));
         }
@@ -309,19 +309,17 @@ impl Change<'_> {
             (Some(reader), DecisionKind::Plan) => (
                 reader,
                 format!(
-                    "Approve it with `shogun answer {id} yes`, or `shogun answer {id} \"what to change\"`."
+                    "Approve it with `shogun answer {id} yes`, or `shogun answer {id} 'what to change'`."
                 ),
             ),
             (Some(reader), DecisionKind::Shutdown) => (
                 reader,
-                format!(
-                    "`shogun answer {id} yes`, or `shogun answer {id} \"why you should stay\"`."
-                ),
+                format!("`shogun answer {id} yes`, or `shogun answer {id} 'why you should stay'`."),
             ),
             (Some(reader), _) => (
                 reader,
                 format!(
-                    "`shogun answer {id} \"your answer\"`, or `shogun pass {id}` if only the person can tell."
+                    "`shogun answer {id} 'your answer'`, or `shogun pass {id}` if only the person can tell."
                 ),
             ),
             (None, DecisionKind::Question) => {
@@ -329,7 +327,7 @@ impl Change<'_> {
                     Some(reader) => (
                         reader,
                         format!(
-                            "Put it to the person, and pass on their words: `shogun answer {id} \"…\"`."
+                            "Put it to the person, and pass on their words: `shogun answer {id} '…'`."
                         ),
                     ),
                     None => return Ok(()),
