@@ -147,6 +147,20 @@ fn what_shogun_writes_fits_its_schemas() {
 }
 
 #[test]
+fn the_guide_to_moving_in_names_real_commands() {
+    let parser = shogun_cli::command();
+    let guide = include_str!("../../../../docs/moving-in.md");
+    let quoted = guide.split('`').filter(|code| code.starts_with("shogun "));
+    let wrong = quoted.filter(|command| {
+        let words = command
+            .split(' ')
+            .map(|word| if word == "ID" { "t1" } else { word });
+        parser.clone().try_get_matches_from(words).is_err()
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
 fn completions_and_manual_pages_cover_nested_commands() {
     let project = Project::empty();
     for shell in ["bash", "zsh", "fish"] {
