@@ -174,6 +174,7 @@ fn a_sandbox_has_only_loopback_where_the_system_allows_namespaces() {
     sealed(&[], |sandbox| {
         if sandbox.sh("cat /proc/1/cmdline").contains("sandbox") {
             assert_eq!(sandbox.read("/proc/net/route").lines().skip(1).count(), 0);
+            assert_eq!(sandbox.sh("stat -f -c %T /tmp"), "tmpfs\n");
             assert_eq!(sandbox.sh("id -u"), "1000\n");
         } else {
             let mut unshare = sandbox.command("/usr/bin/unshare");

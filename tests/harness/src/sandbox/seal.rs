@@ -1,6 +1,7 @@
 //! Runs the calling test again, as a process that is cut off from the machine.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::net::{Ipv4Addr, TcpListener};
@@ -73,7 +74,7 @@ fn run_child(tools: &[Tool], call: &str) {
         .expect("a free port")
         .port();
 
-    let mut line = namespaces();
+    let mut line = namespaces(&root);
     line.push(
         env::current_exe()
             .expect("the test knows its own path")
@@ -122,50 +123,56 @@ fn run_child(tools: &[Tool], call: &str) {
     );
 }
 
-/// The start of a command line that runs the rest in its own network and process namespaces.
-/// Empty where the system allows none.
-fn namespaces() -> Vec<OsString> {
-    let wrapper = find_program("unshare")
-        .zip(find_program("ip"))
-        .map(|(unshare, ip)| {
-            // The shell stays as process 1 and reaps orphans; when it exits, the kernel ends the rest.
-            // The inner `unshare` makes the test an ordinary user, whoever started it.
-            let script = format!(
-                r#"{} link set lo up && {} --map-user=1000 --map-group=1000 "$@"; exit"#,
-                quote(&ip),
-                quote(&unshare)
-            );
-            let flags = [
-                "--map-root-user",
-                "--net",
-                "--pid",
-                "--mount-proc",
-                "--kill-child",
-                "/bin/sh",
-                "-c",
-                &script,
-                "sandbox",
-            ];
-            [unshare.into()]
-                .into_iter()
-                .chain(flags.map(OsString::from))
-                .collect::<Vec<OsString>>()
-        });
-    let works = |line: &Vec<OsString>| {
-        Command::new(&line[0])
+/// The start of a command line that runs the rest with its own network, processes and `/tmp`.
+/// Empty where the system allows no namespaces.
+fn namespaces(root: &Path) -> Vec<OsString> {
+    let wrapper = || {
+        let unshare = find_program("unshare")?;
+        let mut line = vec![unshare.clone().into_os_string()];
+        let flags = [
+            "--map-root-user",
+            "--net",
+            "--pid",
+            "--mount-proc",
+            "--kill-child",
+        ];
+        let shell = ["/bin/sh", "-c", include_str!("enter.sh"), "sandbox"];
+        line.extend(flags.into_iter().chain(shell).map(OsString::from));
+        line.extend(
+            [
+                find_program("ip")?,
+                find_program("mount")?,
+                unshare,
+                root.join("mount"),
+            ]
+            .map(OsString::from),
+        );
+        let needed = [
+            env::current_exe().ok()?,
+            env::current_dir().ok()?,
+            tools::cache(),
+        ];
+        let in_tmp = needed
+            .iter()
+            .filter(|path| path.exists())
+            .filter_map(|path| path.strip_prefix("/tmp").ok()?.iter().next());
+        line.extend(in_tmp.map(OsString::from).collect::<BTreeSet<_>>());
+        line.push("--".into());
+        let trial = Command::new(&line[0])
             .args(&line[1..])
             .arg("true")
             .output()
-            .is_ok_and(|run| run.status.success())
+            .ok()?;
+        trial.status.success().then_some(line)
     };
-    wrapper.filter(works).unwrap_or_else(|| {
+    wrapper().unwrap_or_else(|| {
         eprintln!("note: this system allows no namespaces, so the sandbox shares its network");
         Vec::new()
     })
 }
 
 fn furnish(root: &Path, tools: &[Tool]) -> std::io::Result<()> {
-    for folder in ["bin", "home", "run", "tmp"] {
+    for folder in ["bin", "home", "mount", "run", "tmp"] {
         fs::create_dir(root.join(folder))?;
         fs::set_permissions(root.join(folder), fs::Permissions::from_mode(0o700))?;
     }
