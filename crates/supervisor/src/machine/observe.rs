@@ -9,6 +9,8 @@ use super::{Action, Hold, HookReport, Input, Screen, Sight, Signal};
 /// How long a prompt must stay on screen to outweigh a hook that said "busy".
 /// An interrupt fires no hook in some CLIs, and any hook can be lost.
 const SETTLE: Duration = Duration::from_secs(3);
+/// A draft can hide a turn that no hook told of, so one is watched for a while.
+const DRAFT_WATCH: Duration = Duration::from_secs(60);
 const QUICK_POLL: Duration = Duration::from_millis(20);
 const SLOW_POLL: Duration = Duration::from_secs(1);
 
@@ -220,7 +222,10 @@ impl Agent {
 
     /// Polls the pane only while something is expected of it that no event would tell.
     pub(super) fn keep_watching(&mut self, step: &mut Step) {
+        let new_draft =
+            self.view.input() == Some(Input::Draft) && step.now < self.quiet_since + DRAFT_WATCH;
         let in_motion = self.turn.is_some()
+            || new_draft
             || self.waking.is_pending()
             || self.answered_at.is_some()
             || matches!(

@@ -39,6 +39,8 @@ struct Pending {
     /// When the last key went out.
     at: Instant,
     enters: u32,
+    /// A hook has reported a new session since.
+    announced: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -144,8 +146,13 @@ impl Agent {
     }
 
     pub(super) fn session_started(&mut self, step: &mut Step) {
+        // Only the screen can end the reset: a late hook of an earlier session looks just the same.
         if self.fresh && self.waking.is_resetting() {
-            self.reset_done(step);
+            self.waking
+                .pending
+                .iter_mut()
+                .for_each(|pending| pending.announced = true);
+            self.view.is_current(step);
         }
     }
 
@@ -183,7 +190,9 @@ impl Agent {
                     ResetStyle::Announced => CONFIRM,
                     _ => SILENT_RESET,
                 };
-                if input == Some(Input::Empty) && waited >= settle {
+                let taken = input.is_some() && input != own_text;
+                if (taken && pending.announced) || (input == Some(Input::Empty) && waited >= settle)
+                {
                     self.reset_done(step);
                 } else if waited >= LONGEST_RESET {
                     self.waking.pending = None;
@@ -235,7 +244,9 @@ impl Agent {
         let may_reset =
             !self.profile.keeps_context && self.profile.reset != ResetStyle::Unsupported;
         let new_task = mail.new_task.is_some() && mail.new_task != self.waking.cleared_for;
-        if new_task && may_reset && !self.fresh {
+        // A supervisor that died may have left the command typed, and a fresh context loses nothing by it.
+        let left_typed = self.fresh && self.view.input() == Some(Input::ResetCommand);
+        if may_reset && ((new_task && !self.fresh) || left_typed) {
             return self.reset(step, None);
         }
         let (first_arrival, last_arrival) = self.waking.arrivals.unwrap_or((step.now, step.now));
@@ -316,6 +327,7 @@ impl Agent {
             what,
             at: step.now,
             enters: 1,
+            announced: false,
         });
         self.view.expect_change(step.now);
         step.push(action);

@@ -190,6 +190,18 @@ fn an_announced_reset_is_waited_for() {
 }
 
 #[test]
+fn a_late_hook_does_not_pass_for_a_reset_whose_enter_was_lost() {
+    let mut rig = Rig::new();
+    rig.tell(task_mail("m1"))
+        .did(&[Reset])
+        .show(Screen::Prompt(Input::ResetCommand));
+    rig.tell(hook(Signal::SessionStarted))
+        .wait(0.7)
+        .did(&[Submit]);
+    rig.show(IDLE).wait(0.1).did(&[WakeByPaste]);
+}
+
+#[test]
 fn a_fresh_or_kept_context_is_not_reset() {
     Rig::new()
         .tell(hook(Signal::SessionStarted))

@@ -1,5 +1,6 @@
 //! The machine on a virtual clock.
 
+mod cli;
 mod delivery;
 mod escalation;
 mod recovery;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use super::cli::{Cli, Phase};
 use super::*;
 
 pub type Tally = BTreeMap<&'static str, u32>;
@@ -35,39 +36,6 @@ enum Happening {
     DraftCleared,
     ScrollingEnds,
     PersonAnswers(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Phase {
-    Starting,
-    Idle,
-    Busy,
-    Dialog(String),
-    Dead,
-}
-
-#[derive(Debug)]
-struct Cli {
-    profile: Profile,
-    hooks: bool,
-    channel: bool,
-    /// It never reads its mail.
-    deaf: bool,
-    /// It never reports its task.
-    mute: bool,
-    phase: Phase,
-    phase_serial: u32,
-    input: Input,
-    copy_mode: bool,
-    notice: bool,
-    fresh: bool,
-    inbox: Vec<(u32, bool)>,
-    handed: Vec<(u32, bool)>,
-    task: Option<u32>,
-    reported: bool,
-    errands: Vec<Errand>,
-    away: bool,
-    raised: Option<Concern>,
 }
 
 impl<'a> World<'a> {
@@ -450,90 +418,5 @@ impl<'a> World<'a> {
             Action::MarkTurnOver => self.clis[who].handed.clear(),
             Action::MarkFresh | Action::Remove => {}
         }
-    }
-}
-
-impl Cli {
-    fn new(index: usize, rng: &mut fastrand::Rng) -> Self {
-        let hooks = rng.u32(..4) > 0;
-        let styles = [
-            ResetStyle::Unsupported,
-            ResetStyle::Silent,
-            ResetStyle::Announced,
-        ];
-        Self {
-            profile: Profile {
-                cost_group: (index % 2).to_string(),
-                keeps_context: rng.u32(..5) == 0,
-                reset: styles[rng.usize(..2 + usize::from(hooks))],
-                ..profile()
-            },
-            hooks,
-            channel: hooks && rng.bool(),
-            deaf: rng.u32(..25) == 0,
-            mute: rng.u32(..15) == 0,
-            phase: Phase::Idle,
-            phase_serial: 0,
-            input: Input::Empty,
-            copy_mode: false,
-            notice: false,
-            fresh: true,
-            inbox: Vec::new(),
-            handed: Vec::new(),
-            task: None,
-            reported: false,
-            errands: Vec::new(),
-            away: false,
-            raised: None,
-        }
-    }
-
-    fn sight(&self, resets_in: Duration) -> Sight {
-        let screen = match &self.phase {
-            Phase::Starting => Screen::Starting,
-            Phase::Idle if self.notice => Screen::Limited {
-                input: self.input,
-                resets_in: Some(resets_in),
-            },
-            Phase::Idle => Screen::Prompt(self.input),
-            // A draft hides the signs of a running turn.
-            Phase::Busy if self.input == Input::Draft => DRAFT,
-            Phase::Busy => Screen::Busy,
-            Phase::Dialog(key) => Screen::Dialog(dialog(key)),
-            Phase::Dead => Screen::Exited,
-        };
-        Sight {
-            screen,
-            copy_mode: self.copy_mode,
-        }
-    }
-
-    fn hook_report(&self, signal: Option<Signal>) -> Event {
-        Event::Hook(HookReport {
-            signal,
-            fresh: self.fresh,
-            channel: self.channel,
-        })
-    }
-
-    fn work(&self) -> Work {
-        let duty = self.task.map(|task| Duty {
-            key: task.to_string(),
-            waits: false,
-        });
-        Work {
-            duty,
-            errands: self.errands.clone(),
-            stopped: false,
-        }
-    }
-
-    fn unread(&self) -> Option<Unread> {
-        let new_task = self.inbox.iter().rev().find(|(_, new_task)| *new_task);
-        Some(Unread {
-            oldest: self.inbox.first()?.0.to_string(),
-            newest: self.inbox.last()?.0.to_string(),
-            new_task: new_task.map(|(id, _)| id.to_string()),
-        })
     }
 }
