@@ -66,7 +66,7 @@ pub fn supervise(
         None => Box::new(SubprocessBackend::new(launcher)),
     };
     let mut chores = crate::chores();
-    chores.push(Box::new(crate::landing::Landing));
+    chores.push(Box::new(crate::landing::Landing::default()));
     chores.append(&mut more);
     chores.retain(|chore| team.member().is_none() || chore.runs_on_members());
     if backend.is_headless() {

@@ -37,6 +37,11 @@ pub trait Chore: Send {
     /// # Errors
     /// An error is logged, and the call is made again after a growing wait.
     fn run(&mut self, team: &Team) -> ChoreResult;
+
+    /// Lines for the log about the last run.
+    fn take_remarks(&mut self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// The chores of a whole team.
@@ -164,6 +169,9 @@ fn work(
                 retry
             }
         };
+        for remark in chore.take_remarks() {
+            let _ = news.send(News::Remark(chore.name(), remark));
+        }
         if rung.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
             return;
         }
