@@ -12,8 +12,11 @@ use super::{Runner, failed};
 use crate::machine::{Dialog, Event, HookReport, Input, Screen, Sight};
 use crate::{BackendError, Life, Start, TurnOutcome};
 
-/// The only words that are ever typed to wake an agent. A shell would run nothing in them.
+/// The words that wake an agent. A shell would run nothing in them.
 const NUDGE: &str = "You have mail. If it is not shown, run: shogun inbox";
+/// For a CLI that can't be given its instructions at launch, and so has none after a reset either.
+const NUDGE_WITH_ROLE: &str =
+    "You have mail. If you do not know your role, run: shogun instructions. Then run: shogun inbox";
 /// A pause among a CLI's reset steps holds up every agent, so it is kept short.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
@@ -73,19 +76,21 @@ impl Runner {
         // A channel may drop a text that it has had before.
         channel
             .send(&format!(
-                "{NUDGE} (#{})",
+                "{} (#{})",
+                nudge(&self.seats[agent]),
                 Timestamp::now().as_millisecond() % 1_000_000
             ))
             .map_err(failed)
     }
 
     pub(super) fn wake_by_paste(&mut self, agent: &str) -> Result<()> {
+        let nudge = nudge(&self.seats[agent]);
         if !self.backend.is_headless() {
-            return self.type_steps(agent, &[Step::Submit(NUDGE.into())]);
+            return self.type_steps(agent, &[Step::Submit(nudge.into())]);
         }
         let started = self
             .backend
-            .run_turn(agent, NUDGE, &self.start(agent, true))
+            .run_turn(agent, nudge, &self.start(agent, true))
             .map_err(failed);
         self.set_headless(
             agent,
@@ -204,6 +209,14 @@ impl Runner {
     }
 }
 
+fn nudge(seat: &Seat) -> &'static str {
+    if seat.adapter.takes_instructions() {
+        NUDGE
+    } else {
+        NUDGE_WITH_ROLE
+    }
+}
+
 fn screen(agent: &str, seat: &Seat, reading: &Reading) -> Screen {
     let input = input(seat, reading);
     match (reading.state, &reading.dialog) {
@@ -236,7 +249,7 @@ fn input(seat: &Seat, reading: &Reading) -> Input {
     };
     match seat.adapter.reset().first() {
         _ if reading.can_type => Input::Empty,
-        _ if holds(NUDGE) => Input::Nudge,
+        _ if holds(nudge(seat)) => Input::Nudge,
         Some(Step::Submit(command)) if holds(command) => Input::ResetCommand,
         _ => Input::Draft,
     }
