@@ -25,4 +25,5 @@ mod real_hooks;
 mod recovery;
 mod relay;
 mod soak;
+mod speed;
 mod web;
