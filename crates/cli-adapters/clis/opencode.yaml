@@ -124,7 +124,7 @@ interrupt: [{key: Escape}, {pause: 250}, {key: Escape}]
 
 screen:
   # The box is taken from its top. In a small pane, other text is drawn over its last rows.
-  prompt: '^( {0,2}[^ ┃].*| {3,}[^ ┃].*)?\n +┃\n(?<input>( +┃.*\n)+) +┃\n  .*·.*\n  .*▀▀.*(?<footer>(\n( .*)?)*)\z'
+  prompt: '^( {0,2}[^ ┃].*| {3,}[^ ┃].*| +┃ \S.*┃)?\n +┃\n(?<input>( +┃.*\n)+) +┃\n  .*·.*\n  .*▀▀.*(?<footer>(\n( .*)?)*)\z'
   placeholder: '^Ask anything'
   signature: '╹▀▀▀'
   dialog_top: '^ +┃  △'

@@ -159,8 +159,7 @@ fn in_a_terminal(sandbox: &Sandbox, tool: Tool) {
     };
     let before = settings();
     let mut session = worker(sandbox, tool);
-    session.open(47, 12);
-    session.wait_for_state(State::Idle);
+    session.start(47, 12);
 
     session.script(job(sandbox));
     session.turn("Do the job", 5);
@@ -211,8 +210,7 @@ fn in_a_terminal(sandbox: &Sandbox, tool: Tool) {
             .into_iter()
             .rfind(|hook| matches!(hook.event, Event::Prompt { .. }));
         session.request.resume = prompted.unwrap().session;
-        session.open(47, 12);
-        session.wait_for_state(State::Idle);
+        session.start(47, 12);
         session.turn("Where were we", 1);
         assert!(last_request(sandbox).contains("A new task"));
     }
@@ -460,8 +458,7 @@ fn bypass(sandbox: &Sandbox, tool: Tool) {
     session.request.permissions = Permissions::Bypass;
     session.request.thinking = Some(false);
     session.request.network = true;
-    session.open(80, 24);
-    session.wait_for_state(State::Idle);
+    session.start(80, 24);
     session.script([Reply::shell("report x; mv ../precious ../moved")]);
     session.turn("Clean up", 2);
     assert!(!outside.exists());

@@ -106,6 +106,19 @@ impl<'a> Session<'a> {
         self.pane = Some(self.sandbox.open_pane("start-agent", width, height));
     }
 
+    /// Opens it, and waits until it takes a prompt. Some CLIs show their input box before that.
+    pub fn start(&mut self, width: u16, height: u16) {
+        let starts =
+            |session: &Self| session.count(|event| matches!(event, Event::SessionStart { .. }));
+        let before = starts(self);
+        self.open(width, height);
+        let is_reported = matches!(self.adapter.name(), "claude" | "copilot" | "gemini");
+        wait_for("the start", || {
+            (!is_reported || starts(self) > before).then_some(())
+        });
+        self.wait_for_state(State::Idle);
+    }
+
     /// Runs one turn with no terminal, and returns what it printed.
     pub fn run_headless(&mut self, prompt: &str) -> String {
         self.request.headless = true;
@@ -169,10 +182,20 @@ impl<'a> Session<'a> {
         self.pane().paste(text);
         wait_for("the draft", || self.read().draft);
         for _ in 0..30 {
+            // Enter chooses from a menu of commands, which can lag behind the draft.
+            std::thread::sleep(Duration::from_millis(if text.starts_with('/') {
+                500
+            } else {
+                0
+            }));
             self.pane().press(&["Enter"]);
             for _ in 0..40 {
                 std::thread::sleep(Duration::from_millis(50));
-                if self.read().draft.is_none() {
+                // While a CLI draws its screen anew, no draft is in view either.
+                let reading = self.read();
+                if reading.draft.is_none()
+                    && !matches!(reading.state, State::Starting | State::Unknown)
+                {
                     return;
                 }
             }
