@@ -176,11 +176,16 @@ impl<'a> Session<'a> {
         self.wait_for_state(State::Idle);
     }
 
-    /// Pastes, then presses Enter until the draft is gone: a CLI that is still starting drops it.
+    /// Pastes, then presses Enter until the draft is gone: a CLI that is still starting drops either.
     #[track_caller]
     pub fn submit(&self, text: &str) {
-        self.pane().paste(text);
-        wait_for("the draft", || self.read().draft);
+        wait_for("the draft", || {
+            self.pane().paste(text);
+            (0..200).find_map(|_| {
+                std::thread::sleep(Duration::from_millis(50));
+                self.read().draft
+            })
+        });
         for _ in 0..30 {
             // Enter chooses from a menu of commands, which can lag behind the draft.
             std::thread::sleep(Duration::from_millis(if text.starts_with('/') {
