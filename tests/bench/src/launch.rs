@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::bench::Bench;
@@ -39,8 +40,11 @@ pub fn up(bench: &Bench<'_>) -> Duration {
 
 /// The same ten panes in one tmux call, until each shows its prompt, plus the allowance.
 pub fn bare_tmux(bench: &Bench<'_>) -> Duration {
+    // A server that is still ending would refuse the next round.
+    static ROUND: AtomicU32 = AtomicU32::new(0);
+    let socket = format!("bare{}", ROUND.fetch_add(1, Ordering::Relaxed));
     let tmux = |script: &str| {
-        let words: Vec<&str> = ["-L", "bare"]
+        let words: Vec<&str> = ["-L", &socket]
             .into_iter()
             .chain(script.split_whitespace())
             .collect();
