@@ -3,6 +3,7 @@ use std::{
     io::{ErrorKind, Write},
     path::PathBuf,
     process::{Child, Command, Stdio},
+    time::{Duration, Instant},
 };
 
 use tmux_interface::{DisplayMessage, SelectPane, SelectWindow};
@@ -100,10 +101,15 @@ impl Tmux {
     }
 
     pub(crate) fn start_and_run(&self, script: &Script) -> Result<String, Error> {
-        match self.source(&["start-server", ";"], script) {
-            // A server that was on its way out took the connection with it.
-            Err(Error::NoServer) => self.source(&["start-server", ";"], script),
-            outcome => outcome,
+        let began = Instant::now();
+        loop {
+            match self.source(&["start-server", ";"], script) {
+                // A server on its way out still has the socket, and drops whoever connects.
+                Err(Error::NoServer) if began.elapsed() < Duration::from_secs(5) => {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                outcome => return outcome,
+            }
         }
     }
 

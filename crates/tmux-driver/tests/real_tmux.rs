@@ -371,3 +371,24 @@ fn a_missing_folder_or_server_is_told_apart_and_starts_nothing() {
     assert_eq!(server.owner.panes(&[]).unwrap(), []);
     assert!(server.tmux.version().unwrap().starts_with("tmux "));
 }
+
+#[test]
+fn a_grid_opens_right_after_its_server_was_killed() {
+    let server = Server::new();
+    for _ in 0..10 {
+        assert_eq!(server.open(&server.idlers(4)).len(), 4);
+        server.raw(&["kill-server"]);
+    }
+}
+
+#[test]
+fn a_renewed_environment_reaches_the_next_program() {
+    let server = Server::new();
+    let spec = [server.shell("p", r#"echo "$NEW|${STALE-}" >> out; exec cat"#)];
+    server.open(&spec);
+    until(|| server.file("out") == "|from the server\n");
+    let environment = [("NEW".to_owned(), "yes".to_owned())].into();
+    server.owner.set_environment("team", &environment).unwrap();
+    server.open(&spec);
+    until(|| server.file("out").ends_with("\nyes|\n"));
+}
