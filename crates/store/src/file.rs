@@ -41,8 +41,8 @@ pub fn decode_text<'a>(bytes: &'a [u8], origin: &Path) -> Result<Cow<'a, str>> {
 
 /// Replaces a file's contents in one step that survives power loss.
 ///
-/// The file keeps its permissions, and a new one is private to its owner. If `path` is a symbolic
-/// link, its target is replaced.
+/// The file keeps its permissions, and a new one is private to its owner. A symbolic link at `path`
+/// is itself replaced, so whoever can write in the folder can't have another file overwritten.
 ///
 /// # Errors
 /// [`Error::Io`].
@@ -59,14 +59,9 @@ pub fn replace_unsynced(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn swap(path: &Path, bytes: &[u8], sync: bool) -> io::Result<()> {
-    let mut old = if_present(fs::symlink_metadata(path))?;
-    let mut target = Cow::Borrowed(path);
-    if old.as_ref().is_some_and(Metadata::is_symlink) {
-        target = fs::canonicalize(path)?.into();
-        old = Some(fs::metadata(&target)?);
-    }
-    let folder = folder_of(&target);
-    let mut temporary = making_folder(&target, || tempfile::NamedTempFile::new_in(folder))?;
+    let old = if_present(fs::symlink_metadata(path))?.filter(Metadata::is_file);
+    let folder = folder_of(path);
+    let mut temporary = making_folder(path, || tempfile::NamedTempFile::new_in(folder))?;
     let file = temporary.as_file_mut();
     file.write_all(bytes)?;
     if let Some(old) = old {
@@ -75,7 +70,7 @@ fn swap(path: &Path, bytes: &[u8], sync: bool) -> io::Result<()> {
     if sync {
         file.sync_all()?;
     }
-    temporary.persist(&target)?;
+    temporary.persist(path)?;
     if sync { sync_folder(folder) } else { Ok(()) }
 }
 

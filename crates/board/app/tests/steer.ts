@@ -27,13 +27,13 @@ async function givesAnOrderAndWatchesItMove(page: Page) {
   await page.getByRole("region", { name: "Working" }).getByText(HOSTILE).waitFor();
   await sees(page, "← t1, t2", "kanban");
   await tab(page, "team");
-  await page.locator(".tile", { hasText: "rm -rf build" }).waitFor();
+  await page.locator(".tile", { hasText: "make clean" }).waitFor();
   await sees(page, HOSTILE, "grid");
 }
 
 async function answersARealPermissionDialog(page: Page) {
   await tab(page, "home");
-  const decision = page.locator(".decision", { hasText: "rm -rf build" });
+  const decision = page.locator(".decision", { hasText: "make clean" });
   await decision.waitFor();
   await look(page, `${shape}-home`);
   await decision.getByRole("button", { name: "Yes", exact: true }).click();

@@ -80,7 +80,7 @@ impl Team {
             page.paragraph(format!("The work is in {workdir}"));
         }
         Ok(page.close(format!(
-            "Give your verdict: `shogun review {id} pass \"what you verified\"` or `shogun review {id} reject \"what to fix\"`."
+            "Give your verdict: `shogun review {id} pass 'what you verified'` or `shogun review {id} reject 'what to fix'`."
         )))
     }
 
@@ -115,7 +115,7 @@ impl Team {
         }
         self.add_reports(&mut page, ledger, &order.tasks, "")?;
         Ok(page.close(format!(
-            "If the order is met, close it: `shogun done {id} \"the result, for the person\"`. If not, plan what is missing."
+            "If the order is met, close it: `shogun done {id} 'the result, for the person'`. If not, plan what is missing."
         )))
     }
 
@@ -174,8 +174,8 @@ impl Team {
 
 pub(super) fn how_to_report(id: TaskId) -> String {
     format!(
-        "When it is finished: `shogun done {id} \"what you did and how you checked it\"`. \
-         If it can't be done: `shogun fail {id} \"why\"`."
+        "When it is finished: `shogun done {id} 'what you did and how you checked it'`. \
+         If it can't be done: `shogun fail {id} 'why'`."
     )
 }
 

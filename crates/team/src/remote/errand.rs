@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use shogun_ledger::{Id, Records, TaskId};
+use shogun_ledger::{Id, Records, Task, TaskId};
 use shogun_mailbox::Draft;
 
 use super::{Carrier, Spool};
+use crate::verbs::views::Subject;
 use crate::{Call, Caller, Deed, Error, ErrorKind, Reply, Request, Result, SUPERVISOR, Team, Verb};
 
 /// Something that a member asks of the hub.
@@ -118,7 +119,7 @@ impl Team {
             _ => return Err(unreachable("the hub is out of reach")),
         };
         match outcome.transpose()?.flatten() {
-            Some(reply) => Ok(reply),
+            Some(reply) => Ok(self.with_own_workdirs(reply)),
             None if is_mail => Ok(Reply::Send(crate::verbs::Made { id })),
             None if can_wait => Ok(Reply::Queued(Queued { id, queued: true })),
             None => {
@@ -128,6 +129,35 @@ impl Team {
                 ))
             }
         }
+    }
+
+    /// The hub knows only its own copy of a remote agent's workdir.
+    fn with_own_workdirs(&self, mut reply: Reply) -> Reply {
+        let tasks = match &mut reply {
+            Reply::Tasks(tasks) | Reply::Plan(tasks) => &mut tasks[..],
+            Reply::Task(task) | Reply::Review(task) | Reply::Reassign(task) => {
+                std::slice::from_mut(task)
+            }
+            Reply::Show(Subject::Task(task)) | Reply::Done(Subject::Task(task)) => {
+                std::slice::from_mut(&mut **task)
+            }
+            _ => &mut [],
+        };
+        for task in tasks {
+            self.move_workdir_here(task);
+        }
+        reply
+    }
+
+    /// Gives a task of one of this member's agents its workdir here, and returns the hub's.
+    pub(super) fn move_workdir_here(&self, task: &mut Task) -> Option<String> {
+        let agent = self
+            .hosted()
+            .find(|agent| task.is_held_by(agent.id.as_str()))?;
+        Some(std::mem::replace(
+            task.workdir.as_mut()?,
+            self.workdir(agent).display().to_string(),
+        ))
     }
 
     /// Has the hub record what the supervisor did or saw.

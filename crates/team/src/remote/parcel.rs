@@ -163,20 +163,15 @@ impl Team {
             receipt.has = self.planted_commits()?;
         }
         for task in &mut records.tasks {
-            let Some(agent) = self
-                .hosted()
-                .find(|agent| task.is_held_by(agent.id.as_str()))
-            else {
-                continue;
-            };
-            let here = self.workdir(agent).display().to_string();
             // Briefs were written for the hub's copy of the workdir.
-            if let Some(there) = task.workdir.replace(here.clone()) {
-                let briefs = mail.get_mut(agent.id.as_str()).into_iter().flatten();
+            if let (Some(there), Some(here), Some(agent)) =
+                (self.move_workdir_here(task), &task.workdir, &task.assignee)
+            {
+                let briefs = mail.get_mut(agent).into_iter().flatten();
                 for brief in briefs.filter(|message| {
                     [kind::TASK_ASSIGNED, kind::TASK_REWORK].contains(&message.kind.as_str())
                 }) {
-                    brief.content = brief.content.replace(&there, &here);
+                    brief.content = brief.content.replace(&there, here);
                 }
             }
         }

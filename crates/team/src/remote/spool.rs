@@ -102,7 +102,7 @@ impl Spool {
             "{:020}",
             jiff::Timestamp::now().as_nanosecond().max(last + 1)
         );
-        fs::write(&counter, &id).map_err(Error::at("write", &counter))?;
+        shogun_store::replace_unsynced(&counter, id.as_bytes())?;
         shogun_store::replace(&self.file("out", &id), &serde_json::to_vec(&errand(&id)?)?)?;
         Ok(id)
     }

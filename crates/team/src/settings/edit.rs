@@ -35,6 +35,8 @@ impl Home {
             other => other.into(),
         });
         let team = settings.and_then(|settings| Team::with_settings(self.clone(), settings))?;
+        // People link their settings into a folder of dotfiles.
+        let path = path.canonicalize().map_err(Error::at("find", &path))?;
         shogun_store::replace(&path, text.as_str().as_bytes())?;
         Ok(team)
     }

@@ -66,3 +66,34 @@ fn two_homes_share_nothing() {
     assert_eq!(other.mail("karo"), []);
     assert_eq!(other.json(&["orders", "--all"]), serde_json::json!([]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_planted_among_the_data_leads_no_write_outside() {
+    for file in [
+        "queue/ledger.yaml",
+        "queue/inbox/karo.yaml",
+        "queue/usage.yaml",
+        "saytask/todos.yaml",
+        "run/cache/ledger/ledger.json",
+    ] {
+        let project = Project::with("");
+        let (link, outside) = (
+            project.path().join(".shogun").join(file),
+            project.path().join("../outside"),
+        );
+        project.write("../outside", "");
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        let _ = std::fs::remove_file(&link);
+        std::os::unix::fs::symlink(&outside, link).unwrap();
+        for args in [
+            &["order", "Mine"][..],
+            &["send", "karo", "Mine"],
+            &["usage", "--input", "1"],
+            &["todo", "add", "Mine"],
+        ] {
+            project.run_as("shogun", args);
+        }
+        assert_eq!(project.read("../outside"), "", "{file}");
+    }
+}

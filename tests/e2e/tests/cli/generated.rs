@@ -180,3 +180,37 @@ fn completions_and_manual_pages_cover_nested_commands() {
             .contains("plans")
     );
 }
+
+#[test]
+fn the_command_reference_is_the_help() {
+    fn write_commands(page: &mut String, parent: &mut clap::Command) {
+        for command in parent
+            .get_subcommands_mut()
+            .filter(|command| !command.is_hide_set() && command.get_name() != "help")
+        {
+            let help = command.render_long_help().to_string();
+            let own = help
+                .split("\nGlobal options:")
+                .next()
+                .unwrap()
+                .lines()
+                .map(str::trim_end)
+                .filter(|line| !line.is_empty());
+            let name = command.get_bin_name().unwrap();
+            writeln!(
+                page,
+                "\n## {name}\n\n```text\n{}\n```",
+                own.collect::<Vec<_>>().join("\n")
+            )
+            .unwrap();
+            write_commands(page, command);
+        }
+    }
+    let mut shogun = shogun_cli::command();
+    let mut page = format!(
+        "# Commands\n\n<!-- Generated from the commands' own definitions. -->\n\n```text\n{}```\n",
+        shogun.render_help()
+    );
+    write_commands(&mut page, &mut shogun);
+    check("docs/commands.md", |_| page);
+}

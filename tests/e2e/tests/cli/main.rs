@@ -2,6 +2,7 @@
 
 mod chain_of_command;
 mod cost;
+mod faults;
 mod generated;
 mod import;
 mod instructions;
@@ -10,6 +11,7 @@ mod landing_faults;
 mod mail;
 mod mcp;
 mod memory;
+mod old_homes;
 mod projects;
 mod questions;
 mod routing;
@@ -20,3 +22,4 @@ mod support;
 mod tasks;
 mod templates;
 mod todos;
+mod workspace;

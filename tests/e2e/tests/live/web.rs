@@ -249,7 +249,7 @@ fn steer_in_a_browser(shape: &str) {
     live(&[Tool::Claude, Tool::Chromium], |sandbox| {
         let dialog = |duty: &Duty| match duty {
             Duty::Work { task, .. } => Some(vec![
-                Reply::dialog("rm -rf build"),
+                Reply::dialog("make clean"),
                 shogun_call(&["done", task, "Removed the **old** build"]),
             ]),
             _ => None,
