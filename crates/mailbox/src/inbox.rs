@@ -276,12 +276,12 @@ fn rewrite(paths: &Paths, contents: &Contents, index: &mut Index) -> Result<File
 }
 
 fn open(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).open(path)
+    store::data_file().write(true).open(path)
 }
 
 /// Opens the inbox to read it, if there is one.
 pub(crate) fn open_to_read(path: &Path) -> Result<Option<(File, Stamp)>> {
-    match File::open(path) {
+    match store::data_file().open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         opened => {
             let file = opened.map_err(store::Error::io("read", path))?;

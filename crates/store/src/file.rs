@@ -139,15 +139,27 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 /// # Errors
 /// The system's own.
 pub fn open_side_file(path: &Path) -> io::Result<File> {
+    making_folder(path, || {
+        data_file()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+    })
+}
+
+/// Options for reading a file that others could swap for a symbolic link, which is then an error.
+/// A file that they make is private to its owner.
+pub fn data_file() -> fs::OpenOptions {
     let mut options = File::options();
-    options.read(true).write(true).create(true).truncate(false);
+    options.read(true);
     #[cfg(unix)]
     {
         use std::os::unix::fs::OpenOptionsExt;
         let no_follow = rustix::fs::OFlags::NOFOLLOW.bits().cast_signed();
         options.mode(0o600).custom_flags(no_follow);
     }
-    making_folder(path, || options.open(path))
+    options
 }
 
 /// Adds to a file's name: `inbox.yaml` and `.lock` give `inbox.yaml.lock`.

@@ -51,7 +51,7 @@ pub use append::{Mark, append_at, keep_torn_tail};
 pub use cache::{cached, read_cache, write_cache};
 pub use error::{Error, Result};
 pub use file::{
-    Stamp, create_folder, decode_text, open_side_file, read_bytes, read_text, replace,
+    Stamp, create_folder, data_file, decode_text, open_side_file, read_bytes, read_text, replace,
     replace_unsynced, with_suffix,
 };
 pub use journal::{Fold, Journal, JournalWriter};

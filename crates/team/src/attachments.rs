@@ -28,14 +28,7 @@ impl Team {
     /// # Errors
     /// The file is gone, or is not among the attachments.
     pub fn attachment(&self, kept: &str, most: usize) -> Result<Attachment> {
-        let kept = Path::new(kept);
-        if !kept.starts_with(FOLDER) || kept.components().any(|part| part == Component::ParentDir) {
-            return Err(Error::refused(format!(
-                "{} is not an attachment",
-                kept.display()
-            )));
-        }
-        let path = self.home().join(kept);
+        let path = self.attachment_path(kept)?;
         let metadata = fs::symlink_metadata(&path).map_err(Error::at("read", &path))?;
         let shown = metadata.is_file() && metadata.len() <= most as u64;
         let text = shown
@@ -47,6 +40,22 @@ impl Team {
             bytes: metadata.len(),
             path,
         })
+    }
+
+    /// Where an attachment is. Agents can write that folder and the ledger, so neither may lead out of it.
+    fn attachment_path(&self, kept: &str) -> Result<PathBuf> {
+        let kept = Path::new(kept);
+        let leads_out = |part: &Path| {
+            part.ends_with(Component::ParentDir)
+                || part.starts_with(FOLDER) && self.home().join(part).is_symlink()
+        };
+        if !kept.starts_with(FOLDER) || kept.ancestors().any(leads_out) {
+            return Err(Error::refused(format!(
+                "{} leads out of the attachments' folder",
+                kept.display()
+            )));
+        }
+        Ok(self.home().join(kept))
     }
 }
 
@@ -68,7 +77,7 @@ impl Call<'_> {
             let name = source.file_name().unwrap_or_default().to_string_lossy();
             let copy = format!("{FOLDER}/{id}/{stamp}-{place}/{name}");
             shogun_store::replace(
-                &self.team.home().join(&copy),
+                &self.team.attachment_path(&copy)?,
                 &fs::read(source).map_err(Error::at("read", source))?,
             )?;
             kept.push(copy);

@@ -49,6 +49,7 @@ impl Team {
         let (agent, before) = (intent.agent.as_str(), Team::open(self.home().clone())?);
         let edited = self.home().edit_settings(|text| {
             self.home().list_agents(text)?;
+            check(&before, intent)?;
             edit(text, intent, &before.settings().cli)
         });
         let refusal = match edited {
@@ -97,6 +98,20 @@ fn has_work(ledger: &Snapshot, agent: &str) -> bool {
     ledger.task_held_by(agent).is_some()
         || ledger.open_tasks().any(|task| task.awaits(agent))
         || ledger.open_orders().any(|order| order.manager == agent)
+}
+
+/// Agents can write the ledger, so an intent must pass what its verb checks.
+fn check(team: &Team, intent: &Intent) -> Result<()> {
+    let is_full = team.roster().agents().len() >= team.settings().max_agents as usize;
+    match &intent.action {
+        Action::Spawn { .. } if is_full && team.roster().find(&intent.agent).is_none() => {
+            Err(crate::Error::refused("the team has `max_agents` already"))
+        }
+        Action::Spawn { model, .. } | Action::Switch { model, .. } => {
+            crate::verbs::staffing::checked_model(model.clone()).map(drop)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn edit(text: &mut YamlText, intent: &Intent, team_cli: &str) -> Result<()> {

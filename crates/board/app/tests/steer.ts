@@ -44,11 +44,11 @@ async function answersARealPermissionDialog(page: Page) {
 
 async function readsWhatCameOfIt(page: Page) {
   await page.locator("a.order").click();
-  await page.locator(".diff .added", { hasText: "Hello" }).waitFor();
+  await page.locator(".diff .added", { hasText: /Hello/ }).waitFor();
   await sees(page, HOSTILE, "order");
   await page.locator(".graph a", { hasText: HOSTILE }).click();
   await page.getByRole("region", { name: "Reviews" }).getByText("Passed").waitFor();
-  await page.locator(".diff .added", { hasText: "Hello" }).waitFor();
+  await page.locator(".diff .added", { hasText: /Hello/ }).waitFor();
   await sees(page, HOSTILE, "task");
   await tab(page, "dashboard");
   await page.getByRole("heading", { name: "Battle report" }).waitFor();
@@ -66,7 +66,7 @@ async function typesIntoAPane(page: Page) {
   await tab(page, "team");
   await page.getByRole("link", { name: "Ashigaru 1" }).click();
   await page.getByRole("button", { name: "↑" }).click();
-  await sees(page, "Claude Code", "pane");
+  await sees(page, "accept edits on", "pane");
 }
 
 async function uploadsAndSharesAnImage(page: Page) {

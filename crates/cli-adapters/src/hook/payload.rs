@@ -85,7 +85,9 @@ impl Payload {
     }
 
     pub(super) fn session(&self) -> Option<String> {
+        // It ends up on a command line, where it must not pass for a flag.
         self.text(&["/session_id", "/sessionId"])
+            .filter(|id| id.starts_with(char::is_alphanumeric))
     }
 
     pub(super) fn is_from_subagent(&self) -> bool {

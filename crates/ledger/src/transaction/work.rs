@@ -174,7 +174,19 @@ impl Transaction {
                 given,
             });
         }
-        task.report = Some(report);
+        // A reworked report often only answers the review, and its files still belong to the task.
+        let name = |path: &String| path.rsplit('/').next().map(str::to_owned);
+        let mut attachments = task
+            .report
+            .take()
+            .map(|earlier| earlier.attachments)
+            .unwrap_or_default();
+        attachments.retain(|kept| report.attachments.iter().all(|new| name(new) != name(kept)));
+        attachments.extend(report.attachments);
+        task.report = Some(Report {
+            attachments,
+            ..report
+        });
         Ok(task)
     }
 

@@ -31,6 +31,13 @@ pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
             .print(&installed, || Ok(show::skills(&installed)))?;
         return Ok(ExitCode::SUCCESS);
     }
+    if let Some(flag) = verb.text().filter(|text| is_a_mistyped_flag(text)) {
+        return Err(Error::new(
+            shogun_team::ErrorKind::Usage,
+            format!("unexpected argument `{flag}`"),
+        )
+        .with_hint("see --help; if that is your text, put `--` before it"));
+    }
     let team = context.team()?;
     if let Some(text) = verb.text().filter(|text| *text == "-") {
         *text = read_stdin()?;
@@ -69,6 +76,16 @@ pub fn run(mut verb: Verb, context: &Context) -> Result<ExitCode> {
         verb => show::reply(&team, &team.submit(context.request(verb)?)?, out)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A text may start with a hyphen, as a list does, so the parser lets this through.
+fn is_a_mistyped_flag(text: &str) -> bool {
+    let is_word = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+    };
+    text.strip_prefix("--").is_some_and(is_word)
+        && std::env::args_os().all(|argument| argument != "--")
 }
 
 pub fn read_stdin() -> Result<String> {

@@ -92,7 +92,8 @@ impl<S: Fold> Journal<S> {
     /// [`Error::Invalid`] for a damaged entry, or [`Error::Io`].
     pub fn read(&self) -> Result<S> {
         let attempt = || {
-            let file = if_present(File::open(&self.path)).map_err(Error::io("read", &self.path))?;
+            let file = if_present(crate::data_file().open(&self.path))
+                .map_err(Error::io("read", &self.path))?;
             file.map_or_else(|| Ok(S::default()), |file| Ok(self.load(&file)?.state))
         };
         // A read that spans the repair of a torn tail sees a mix of old and new bytes.
@@ -230,7 +231,7 @@ impl<S: Fold> JournalWriter<S> {
 }
 
 fn open(path: &Path) -> Result<File> {
-    let mut options = File::options();
+    let mut options = crate::data_file();
     options.read(true).write(true).create(true).truncate(false);
     options.open(path).map_err(Error::io("write", path))
 }

@@ -24,7 +24,7 @@ fn text_is_decoded_or_its_first_bad_byte_named() {
 
 #[cfg(unix)]
 #[test]
-fn replacing_keeps_a_link_and_the_permissions() {
+fn replacing_keeps_the_permissions_and_follows_no_link() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = TempDir::new().unwrap();
     let (link, target) = (folder.path().join("link"), folder.path().join("target"));
@@ -32,6 +32,8 @@ fn replacing_keeps_a_link_and_the_permissions() {
     fs::set_permissions(&target, fs::Permissions::from_mode(0o750)).unwrap();
     symlink(&target, &link).unwrap();
     replace(&link, b"new").unwrap();
+    assert_eq!(fs::read(&target).unwrap(), b"old");
+    replace(&target, b"new").unwrap();
     assert_eq!(fs::read(&target).unwrap(), b"new");
     assert_eq!(
         fs::metadata(&target).unwrap().permissions().mode() & 0o777,

@@ -113,8 +113,17 @@ impl Launcher {
         let (team, host) = (&self.team, &self.host);
         let (home, settings, own) = (team.home(), team.settings(), team.settings_of(agent));
         let workdir = team.workdir(agent);
-        let model = start.model.as_deref().or(team.model_of(agent));
-        let resume = start.resume.clone().filter(|_| adapter.can_resume());
+        // Both come from files that agents can write, and must not pass for flags.
+        let is_a_name = |word: &&str| word.starts_with(char::is_alphanumeric);
+        let model = start
+            .model
+            .as_deref()
+            .filter(is_a_name)
+            .or(team.model_of(agent));
+        let resume = start
+            .resume
+            .clone()
+            .filter(|id| adapter.can_resume() && is_a_name(&id.as_str()));
         let mut instructions = team.instructions(agent, adapter.name())?;
         if !adapter.has_hooks() {
             // Otherwise hooks bring them, and keep them current.

@@ -113,9 +113,8 @@ impl Team {
             .projects()
             .filter_map(|project| self.folder_of(project).ok())
             .find(|folder| cwd.starts_with(folder));
-        let guard = Guard::new(project.unwrap_or_else(|| self.project()))
-            .in_dir(cwd)
-            .protect(self.home().root());
+        let project = project.unwrap_or_else(|| self.project());
+        let guard = Guard::new(&project).in_dir(cwd).protect(self.home().root());
         let Some(agent) = agent else { return guard };
         let worktrees = self
             .projects()
@@ -123,7 +122,11 @@ impl Team {
         let own = worktrees
             .into_iter()
             .find(|worktree| cwd.starts_with(worktree));
-        guard.own_worktree(own.unwrap_or_else(|| self.worktrees_of(None).join(agent)))
+        match own {
+            // The person's checkout holds work that is saved nowhere else.
+            Some(own) => guard.protect(project).own_worktree(own),
+            None => guard.own_worktree(self.worktrees_of(None).join(agent)),
+        }
     }
 
     /// Whether agents get worktrees of a repository whose top is `folder`.

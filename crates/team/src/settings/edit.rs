@@ -84,7 +84,11 @@ impl Home {
                 {
                     // `no` is written back as `false`, which is what the schema and editors know.
                     let meant = lookup(&serde_json::to_value(read)?, &path)
-                        .filter(|meant| meant.is_boolean() || meant.is_number())
+                        .filter(|meant| {
+                            meant.is_boolean()
+                                || meant.is_number()
+                                || meant.as_array().is_some_and(|items| *items == [value])
+                        })
                         .cloned();
                     *text = attempt;
                     return meant.map_or(Ok(()), |meant| text.set(&path, meant));

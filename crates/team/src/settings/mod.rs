@@ -55,8 +55,10 @@ pub struct Settings {
     /// How large `spawn` may make the team.
     pub max_agents: u32,
     /// Shell commands that must pass before work counts as done.
+    #[serde(deserialize_with = "one_or_many")]
     pub checks: Vec<String>,
     /// Whether reported work is reviewed.
+    #[serde(deserialize_with = "review_mode")]
     pub review: ReviewMode,
     /// How often a task may be sent back before it fails and the manager decides.
     pub max_rounds: u32,
@@ -67,6 +69,7 @@ pub struct Settings {
     #[serde(deserialize_with = "lenient_bool")]
     pub worktrees: bool,
     /// Untracked files and folders to copy into each worktree, such as `.env`. They are never committed.
+    #[serde(deserialize_with = "one_or_many")]
     pub bring: Vec<String>,
     /// A shell command that readies a worktree, such as `npm ci`. It runs again when a dependency file changes.
     pub setup: Option<String>,
@@ -89,6 +92,7 @@ pub struct Settings {
     /// How freely agents may act.
     pub permissions: Permissions,
     /// Beginnings of commands that every agent may run unasked.
+    #[serde(deserialize_with = "one_or_many")]
     pub allow: Vec<String>,
     /// Whether agents' commands may use the network.
     #[serde(deserialize_with = "lenient_bool")]
@@ -244,6 +248,46 @@ impl AgentSettings {
     }
 }
 
+/// A list, or the one item that people write in its place.
+fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    struct Items;
+    impl<'de> serde::de::Visitor<'de> for Items {
+        type Value = Vec<String>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            formatter.write_str("a list")
+        }
+        fn visit_unit<E>(self) -> Result<Vec<String>, E> {
+            Ok(Vec::new())
+        }
+        fn visit_str<E>(self, item: &str) -> Result<Vec<String>, E> {
+            Ok(vec![item.to_owned()])
+        }
+        fn visit_seq<A: serde::de::SeqAccess<'de>>(
+            self,
+            items: A,
+        ) -> Result<Vec<String>, A::Error> {
+            Vec::deserialize(serde::de::value::SeqAccessDeserializer::new(items))
+        }
+    }
+    deserializer.deserialize_any(Items)
+}
+
+fn review_mode<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<ReviewMode, D::Error> {
+    let written = serde_json::Value::deserialize(deserializer)?;
+    match (
+        written.as_str().map(str::to_lowercase).as_deref(),
+        lenient_bool::<_, Option<bool>>(&written),
+    ) {
+        (Some("all"), _) | (_, Ok(None | Some(true))) => Ok(ReviewMode::All),
+        (Some("none"), _) | (_, Ok(Some(false))) => Ok(ReviewMode::None),
+        _ => Err(serde::de::Error::custom(format!(
+            "unknown variant `{}`, expected `all` or `none`",
+            written.as_str().unwrap_or_default()
+        ))),
+    }
+}
+
 fn on() -> bool {
     true
 }
@@ -256,7 +300,6 @@ pub enum ReviewMode {
     #[default]
     All,
     /// None; tasks go on, marked as unreviewed.
-    #[serde(alias = "off")]
     None,
 }
 

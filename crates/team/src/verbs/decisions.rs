@@ -301,14 +301,30 @@ fn settle_failure(change: &mut Change<'_>, asked: &NewDecision, answer: &str) ->
     let Some(Id::Task(id)) = asked.about else {
         return Ok(());
     };
-    let is = |word: &str| answer.trim().eq_ignore_ascii_case(word);
-    match yes_or_no(answer) {
-        Some(false) => change.cancel_task(id)?,
-        None if is("cancel") => change.cancel_task(id)?,
-        None if !is("retry") => change
-            .retry_task(id, None)
-            .and_then(|()| change.amend(id.into(), answer))?,
-        _ => change.retry_task(id, None)?,
+    let (first, rest) = answer
+        .trim()
+        .split_once(char::is_whitespace)
+        .unwrap_or((answer.trim(), ""));
+    match (
+        first
+            .trim_end_matches([':', ',', '.', '!'])
+            .to_lowercase()
+            .as_str(),
+        yes_or_no(answer),
+    ) {
+        ("cancel", _) | (_, Some(false)) => change.cancel_task(id)?,
+        ("retry", _) | (_, Some(true)) => {
+            change.retry_task(id, None)?;
+            if !rest.is_empty() {
+                change.amend(id.into(), rest)?;
+            }
+        }
+        _ => {
+            return Err(crate::Error::refused(format!(
+                "that does not say whether to retry `{id}`"
+            ))
+            .with_hint("answer `cancel`, `retry`, or `retry: what to do differently`"));
+        }
     }
     Ok(())
 }

@@ -186,11 +186,26 @@ fn accept<'a>(
         )));
     }
     let pipeline = call.team.pipeline(&*change, &task)?;
+    // Agents can write the ledger, so its word on the workdir counts only for their own worktree.
+    let worktrees = call.team.home().join("worktrees").canonicalize();
+    let is_own = |workdir: &PathBuf| {
+        let within = worktrees
+            .as_ref()
+            .ok()
+            .and_then(|worktrees| workdir.strip_prefix(worktrees).ok());
+        within
+            .and_then(|within| {
+                within
+                    .iter()
+                    .find(|part| !part.to_string_lossy().starts_with('@'))
+            })
+            .is_some_and(|owner| owner == name)
+    };
     let workdir = task
         .workdir
         .as_ref()
-        .filter(|_| is_assignee)
-        .map_or(pipeline.project, PathBuf::from);
+        .and_then(|workdir| std::fs::canonicalize(workdir).ok());
+    let workdir = workdir.filter(is_own).unwrap_or(pipeline.project);
     let attachments = call.keep_attachments(id, &workdir, attach);
     if !is_late(&task, name, call.attempt) {
         return Ok((

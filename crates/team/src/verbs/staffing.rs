@@ -295,7 +295,7 @@ fn allowed_cli(call: &Call<'_>, cli: Option<String>) -> Result<Option<String>> {
 }
 
 /// A model's name becomes an argument of its CLI, where it must not pass for a flag.
-fn checked_model(model: Option<String>) -> Result<Option<String>> {
+pub(crate) fn checked_model(model: Option<String>) -> Result<Option<String>> {
     let is_name = |name: &str| {
         name.len() <= 200
             && name.starts_with(char::is_alphanumeric)

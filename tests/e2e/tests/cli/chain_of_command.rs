@@ -97,3 +97,50 @@ fn a_link_planted_among_the_data_leads_no_write_outside() {
         assert_eq!(project.read("../outside"), "", "{file}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn neither_a_forged_workdir_nor_a_link_lets_an_attachment_cross_the_bounds() {
+    let project = Project::with("");
+    project.plan("[{description: First}]");
+    let (ledger, outside) = (
+        ".shogun/queue/ledger.yaml",
+        project.path().parent().unwrap(),
+    );
+    project.write(
+        ledger,
+        project
+            .read(ledger)
+            .replace(project.path().to_str().unwrap(), outside.to_str().unwrap()),
+    );
+    project.write("../secret", "mine");
+    project
+        .run_as(
+            "ashigaru1",
+            &["done", "t1", "Did it", "--attach", "../secret"],
+        )
+        .refused();
+
+    project.write("notes", "theirs");
+    std::os::unix::fs::symlink(outside, project.path().join(".shogun/queue/attachments")).unwrap();
+    project
+        .run_as("ashigaru1", &["done", "t1", "Did it", "--attach", "notes"])
+        .refused();
+    assert!(!outside.join("t1").exists());
+}
+
+#[test]
+fn an_agent_cannot_store_a_flag_as_its_conversation() {
+    let project = Project::with("");
+    let team = shogun_team::Team::open(shogun_team::Home::within(project.path())).unwrap();
+    for id in ["first", "--yolo"] {
+        let mut hook = project.command(&["hook", "codex", "UserPromptSubmit"]);
+        project
+            .finish(
+                hook.env("SHOGUN_AGENT", "ashigaru1"),
+                format!(r#"{{"session_id": "{id}", "prompt": "x"}}"#),
+            )
+            .ok();
+        assert_eq!(team.presence("ashigaru1").session.as_deref(), Some("first"));
+    }
+}

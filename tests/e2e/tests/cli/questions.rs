@@ -84,7 +84,10 @@ fn the_person_can_retry_a_failed_task_from_the_decisions() {
         json!(["retry", "cancel"])
     );
     project.mail("ashigaru1");
-    project.run(&["answer", "d1", "The key is in .env"]).ok();
+    project.run(&["answer", "d1", "no, drop it"]).refused();
+    project
+        .run(&["answer", "d1", "Retry: The key is in .env"])
+        .ok();
     assert!(
         project
             .letter("ashigaru1", "task_assigned")

@@ -268,3 +268,54 @@ fn a_typo_in_settings_is_named() {
         );
     }
 }
+
+#[test]
+fn attachments_outlive_rework_until_they_are_replaced() {
+    let project = Project::with("");
+    project.plan("[{description: A}]");
+    project.write("a.md", "Old a");
+    project.write("b.md", "Only b");
+    project
+        .run_as(
+            "ashigaru1",
+            &["done", "t1", "One", "--attach", "a.md", "--attach", "b.md"],
+        )
+        .ok();
+    project
+        .run_as("gunshi", &["review", "t1", "reject", "Mend a"])
+        .ok();
+    project.write("a.md", "New a");
+    project
+        .run_as("ashigaru1", &["done", "t1", "Two", "--attach", "a.md"])
+        .ok();
+    let result = project.run(&["result", "o1"]).ok();
+    assert!(
+        result.contains("New a") && result.contains("Only b") && !result.contains("Old a"),
+        "{result}"
+    );
+}
+
+#[test]
+fn a_mistyped_flag_is_not_taken_for_the_text() {
+    let project = Project::with("");
+    assert_eq!(project.run(&["order", "--wiat"]).status, 2);
+    assert_eq!(project.json(&["order", "--", "--wiat"])["id"], "o1");
+}
+
+#[test]
+fn settings_may_give_a_flag_for_review_and_one_item_for_a_list() {
+    for (written, review) in [
+        ("false", "none"),
+        ("No", "none"),
+        ("None", "none"),
+        ("true", "all"),
+        ("", "all"),
+    ] {
+        let settings = Project::with(&format!("review: {written}\nchecks: make test"))
+            .json(&["config", "get"]);
+        assert_eq!(
+            (&settings["review"], &settings["checks"]),
+            (&json!(review), &json!(["make test"]))
+        );
+    }
+}

@@ -49,7 +49,7 @@ export function Home({ board }: { board: Board }) {
 function DecisionCard({ decision: { id, kind, from, text, options = [], about } }: { decision: Decision }) {
   const { busy, error, run } = useAction();
   const answer = (text: string, key?: string) => verb("answer", { id, text }, key);
-  const takesWords = options.length === 0 || ["question", "plan", "failure"].includes(kind);
+  const takesWords = options.length === 0 || ["question", "plan"].includes(kind);
   return (
     <article class="card decision">
       <p class="row faint">
