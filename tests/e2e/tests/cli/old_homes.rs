@@ -56,7 +56,7 @@ fn a_home_of_format_1_opens_whole_and_its_order_goes_on() {
 
     assert_eq!(
         ["t32", "t33", "t34", "t35"].map(|id| project.status(id)),
-        ["review", "assigned", "blocked", "paused"]
+        ["review", "in_progress", "blocked", "paused"]
     );
     project.run_as("gunshi", &["review", "t32", "pass"]).ok();
     assert_eq!(project.status("t34"), "assigned");

@@ -77,14 +77,13 @@ fn every_command_in_the_docs_parses() {
             .filter_map(|rest| rest.split("```").next());
         for command in blocks
             .flat_map(str::lines)
-            .flat_map(|line| line.split(" && "))
             .filter(|line| line.starts_with("shogun "))
         {
             let words =
                 shlex::split(command).unwrap_or_else(|| panic!("{}: {command}", page.display()));
             let words = words
                 .into_iter()
-                .take_while(|word| !["|", ">", "<", "&"].contains(&word.as_str()));
+                .take_while(|word| !["|", ">", "<", "&", "&&"].contains(&word.as_str()));
             match shogun_cli::command().try_get_matches_from(words) {
                 Err(error) if error.use_stderr() => {
                     panic!("{}: {command}\n{error}", page.display())

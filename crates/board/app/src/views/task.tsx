@@ -44,7 +44,7 @@ export function TaskView({ board, id }: { board: Board; id: string }) {
       <Lines title={t("reviews")} lines={reviews} />
       {task.evidence && (
         <Section title={t("checks")}>
-          <pre class="card scrolls">{task.evidence.summary}</pre>
+          <p class="card text">{task.evidence.summary.split("\n")[0]}</p>
         </Section>
       )}
       <Diff id={task.id} version={task.history.length} />
