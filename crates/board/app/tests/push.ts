@@ -26,7 +26,11 @@ await withPage(SHAPES.desk, async (page) => {
   const pushes = [];
   for (let round = 0; round < ROUNDS; round++) {
     const made = Date.parse(shogun("task", `Pushed ${round}`).history[0].at);
-    await page.waitForTimeout(250);
+    // A slow draw must not be taken for the next round's.
+    for (let waits = 0; waits < 40; waits++) {
+      await page.waitForTimeout(250);
+      if ((await watch.jsonValue()).drawn >= made) break;
+    }
     pushes.push((await watch.jsonValue()).drawn - made);
   }
   console.log(JSON.stringify({ pushes, longestFrame: (await watch.jsonValue()).longestFrame }));
