@@ -85,9 +85,23 @@ impl<'a> Bench<'a> {
             output(&mut bench.hcom(&["start", "--as", &name]));
         }
         output(&mut bench.clawteam(&["team", "spawn-team", "team", "-n", MANAGER]));
+        output(
+            sandbox
+                .command("cp")
+                .arg("-a")
+                .args([&bench.folder, &bench.untouched().folder]),
+        );
         // Or the first rows would pay for writing all this out.
         sandbox.run("/bin/sync", &[]);
         bench
+    }
+
+    /// A copy of this home as it was made.
+    pub fn untouched(&self) -> Self {
+        Self {
+            folder: self.folder.with_extension("copy"),
+            ..*self
+        }
     }
 
     /// `shogun`, run by the person.
@@ -147,7 +161,7 @@ impl<'a> Bench<'a> {
         self.sandbox.write(path, inbox.to_string());
     }
 
-    fn command(&self, program: &str, args: &[&str]) -> Command {
+    pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = self.sandbox.command(self.sandbox.bin().join(program));
         command
             .args(args)

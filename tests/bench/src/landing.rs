@@ -76,6 +76,10 @@ pub fn start_small_team(bench: &Bench<'_>) {
     output(&mut shogun(bench, SMALL, &["up", "--setup-only"]));
 }
 
+pub fn stop_small_team(bench: &Bench<'_>) {
+    output(&mut shogun(bench, SMALL, &["down", "--now"]));
+}
+
 /// From `spawn` until the running supervisor has made the new agent's worktree and pane. No CLI starts.
 pub fn spawn(bench: &Bench<'_>) -> Duration {
     let name = fresh_name();

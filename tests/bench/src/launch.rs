@@ -8,8 +8,6 @@ use std::time::{Duration, Instant};
 use crate::bench::Bench;
 use crate::measure::{output, time};
 
-/// What `up` may add.
-const ALLOWANCE: Duration = Duration::from_millis(300);
 const SETTINGS: &str = "cli: instant
 clis: {instant: {command: instant, screen: {prompt: '^>(?<input>.*)'}}}
 tmux: {socket: up}
@@ -38,7 +36,7 @@ pub fn up(bench: &Bench<'_>) -> Duration {
     taken
 }
 
-/// The same ten panes in one tmux call, until each shows its prompt, plus the allowance.
+/// The same ten panes in one tmux call, until each shows its prompt.
 pub fn bare_tmux(bench: &Bench<'_>) -> Duration {
     // A server that is still ending would refuse the next round.
     static ROUND: AtomicU32 = AtomicU32::new(0);
@@ -61,5 +59,5 @@ pub fn bare_tmux(bench: &Bench<'_>) -> Duration {
     while tmux(&captures).matches('>').count() < 10 {}
     let taken = started.elapsed();
     tmux("kill-server");
-    taken + ALLOWANCE
+    taken
 }

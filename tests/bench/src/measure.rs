@@ -1,16 +1,39 @@
-//! Running a row's two sides in turn, and printing how they compare.
+//! Timing commands, and running a row's two sides in turn.
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use crate::bench::Bench;
-use crate::rows::Row;
+use crate::report::{self, Target};
 
-/// The first rounds fill caches, both the system's and the programs' own.
-const WARM_UP_ROUNDS: usize = 3;
-/// A slow row stops after this long, once it has had `FEWEST_ROUNDS`.
-const TIME_FOR_A_ROW: Duration = Duration::from_secs(6);
-const FEWEST_ROUNDS: usize = 15;
+/// A row has this many rounds even when its time is up.
+const FEWEST_ROUNDS: usize = 5;
+/// How long to wait for something before its row fails.
+pub const PATIENCE: Duration = Duration::from_secs(45);
+
+/// How long a row goes on.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub rounds: usize,
+    pub time: Duration,
+}
+
+impl Effort {
+    /// For rows whose rounds are long.
+    pub fn times(self, factor: u32) -> Self {
+        Self {
+            time: self.time * factor,
+            ..self
+        }
+    }
+
+    /// Repeats `round`, after one that fills the system's caches and the programs' own.
+    pub fn repeat<T>(self, mut round: impl FnMut(usize) -> T) -> Vec<T> {
+        round(0);
+        let started = Instant::now();
+        let has_time = |number: &usize| *number < FEWEST_ROUNDS || started.elapsed() < self.time;
+        (0..self.rounds).take_while(has_time).map(round).collect()
+    }
+}
 
 /// Runs a command that must succeed, and gives what it printed.
 pub fn output(command: &mut Command) -> String {
@@ -37,62 +60,31 @@ pub fn time(command: &mut Command, expected: &str) -> Duration {
     taken
 }
 
-pub fn print_heading() {
-    println!(
-        "Times are in ms. A ratio is the median of Shogun's time over the peer's in each round,"
-    );
-    println!(
-        "with the quartiles of those in brackets. The mean includes rare work such as archiving.\n"
-    );
-    println!(
-        "| Work                     | Home  | Median |   Mean | Peer     | Median | Ratio               | Target       |"
-    );
-    println!(
-        "|--------------------------|-------|-------:|-------:|----------|-------:|---------------------|--------------|"
-    );
-}
-
-pub fn run(row: &Row, bench: &Bench<'_>, rounds: usize) {
-    (row.prepare)(bench);
-    // The sides take turns to go first, so that neither always finds the machine as the other left it.
-    let round = |number: usize| {
-        let (ours, theirs) = (|| (row.ours)(bench), || (row.theirs)(bench));
-        let pair = if number.is_multiple_of(2) {
-            [ours(), theirs()]
-        } else {
-            swapped([theirs(), ours()])
-        };
-        pair.map(|taken| taken.as_secs_f64() * 1000.0)
-    };
-    for number in 0..WARM_UP_ROUNDS {
-        round(number);
-    }
-    let started = Instant::now();
-    let has_time = |number: &usize| *number < FEWEST_ROUNDS || started.elapsed() < TIME_FOR_A_ROW;
-    let pairs: Vec<_> = (0..rounds).take_while(has_time).map(round).collect();
-
-    let [_, ours, _] = quartiles(pairs.iter().map(|[ours, _]| *ours));
-    let [_, theirs, _] = quartiles(pairs.iter().map(|[_, theirs]| *theirs));
-    let [low, ratio, high] = quartiles(pairs.iter().map(|[ours, theirs]| ours / theirs));
-    let mean = pairs.iter().map(|[ours, _]| ours).sum::<f64>() / pairs.len() as f64;
-    let verdict = if ratio * f64::from(row.times_faster) <= 1.0 {
-        "met"
+/// Runs both sides once. They take turns to go first, so that neither always finds the machine as
+/// the other left it.
+pub fn in_turn(
+    round: usize,
+    ours: impl Fn() -> Duration,
+    theirs: impl Fn() -> Duration,
+) -> [Duration; 2] {
+    if round.is_multiple_of(2) {
+        [ours(), theirs()]
     } else {
-        "MISSED"
-    };
-    let target = format!("1/{} {verdict}", row.times_faster);
-    println!(
-        "| {:24} | {:5} | {ours:6.2} | {mean:6.2} | {:8} | {theirs:6.2} | {ratio:.3} [{low:.3} {high:.3}] | {target:12} |",
-        row.name, bench.size.name, row.peer
-    );
+        let theirs = theirs();
+        [ours(), theirs]
+    }
 }
 
-fn swapped<T>([first, second]: [T; 2]) -> [T; 2] {
-    [second, first]
-}
-
-fn quartiles(values: impl Iterator<Item = f64>) -> [f64; 3] {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    [1, 2, 3].map(|quarter| values[values.len() * quarter / 4])
+/// Measures and prints a row that has a peer.
+pub fn compare(
+    (work, home): (&str, &str),
+    target: Target,
+    effort: Effort,
+    ours: impl Fn() -> Duration,
+    (peer, theirs): (&str, impl Fn() -> Duration),
+) {
+    report::attempt(work, home, || {
+        let pairs = effort.repeat(|round| in_turn(round, &ours, &theirs));
+        report::print_pairs(work, home, target, peer, &pairs);
+    });
 }

@@ -10,10 +10,6 @@ use crate::measure::{output, time};
 
 const COUNT: usize = 10_000;
 
-pub fn limit(_: &Bench<'_>) -> Duration {
-    Duration::from_millis(50)
-}
-
 /// A third each in English, Japanese and Thai.
 fn sentence(n: usize) -> String {
     match n % 3 {

@@ -11,62 +11,115 @@ use serde_json::json;
 use crate::bench::{BEHIND, Bench, MANAGER, READER, REVIEWER, TEXT, WORKER, id_from, json_from};
 use crate::landing;
 use crate::launch;
-use crate::measure::{output, time};
+use crate::measure::{Effort, compare, output, time};
 use crate::personal;
+use crate::report::Target::{self, Faster, Plus, Under};
+use crate::report::{attempt, print_times};
 
 /// Does a piece of work once, and says how long the part that counts took.
 type Side = fn(&Bench<'_>) -> Duration;
 
 pub struct Row {
     pub name: &'static str,
+    /// If not, the row has a project of its own, and runs once.
+    pub on_every_home: bool,
     /// Runs once, before the rounds. What it leaves in the home stays for the later rows.
-    pub prepare: fn(&Bench<'_>),
-    pub ours: Side,
-    pub peer: &'static str,
-    pub theirs: Side,
-    /// The target.
-    pub times_faster: u8,
+    prepare: fn(&Bench<'_>),
+    /// Stops what `prepare` started.
+    finish: fn(&Bench<'_>),
+    ours: Side,
+    target: Target,
+    peer: Option<(&'static str, Side)>,
+}
+
+impl Row {
+    pub fn run(&self, bench: &Bench<'_>, effort: Effort) {
+        let home = if self.on_every_home {
+            bench.size.name
+        } else {
+            ""
+        };
+        attempt(self.name, home, || {
+            (self.prepare)(bench);
+            let ours = || (self.ours)(bench);
+            match self.peer {
+                Some((peer, theirs)) => compare(
+                    (self.name, home),
+                    self.target,
+                    effort,
+                    ours,
+                    (peer, || theirs(bench)),
+                ),
+                None => print_times(self.name, home, self.target, &effort.repeat(|_| ours())),
+            }
+            (self.finish)(bench);
+        });
+    }
+
+    const fn after(self, prepare: fn(&Bench<'_>)) -> Self {
+        Self { prepare, ..self }
+    }
+
+    const fn then(self, finish: fn(&Bench<'_>)) -> Self {
+        Self { finish, ..self }
+    }
+
+    const fn once(self) -> Self {
+        Self {
+            on_every_home: false,
+            ..self
+        }
+    }
+}
+
+const fn alone(name: &'static str, ours: Side, target: Target) -> Row {
+    Row {
+        name,
+        on_every_home: true,
+        prepare: |_| {},
+        finish: |_| {},
+        ours,
+        target,
+        peer: None,
+    }
 }
 
 const fn row(
     name: &'static str,
     ours: Side,
-    times_faster: u8,
+    target: Target,
     peer: &'static str,
     theirs: Side,
 ) -> Row {
     Row {
-        name,
-        prepare: |_| {},
-        ours,
-        peer,
-        theirs,
-        times_faster,
+        peer: Some((peer, theirs)),
+        ..alone(name, ours, target)
     }
 }
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
-    row("send", send, 3, "hcom", hcom_send),
-    row("send --key", send_keyed, 3, "hcom", hcom_send),
-    row("inbox", inbox, 2, "hcom", hcom_inbox),
-    row("send to reader's print", |bench| wake(bench).printed, 2, "hcom", |bench| hcom_wake(bench).printed),
-    row("send to reader's exit", |bench| wake(bench).exited, 2, "hcom", |bench| hcom_wake(bench).exited),
-    row("status", status, 2, "hcom", hcom_status),
-    row("hook before a tool", |bench| hook(bench, "PreToolUse"), 1, "our send", send),
-    row("hook after a tool", |bench| hook(bench, "PostToolUse"), 1, "our send", send),
-    row("send, 1 MB", |bench| large_mail(bench).sent, 2, "hcom", |bench| hcom_large_mail(bench).sent),
-    row("inbox, 1 MB", |bench| large_mail(bench).read, 2, "hcom", |bench| hcom_large_mail(bench).read),
-    Row { prepare: launch::make_team, ..row("up, 10 agents", launch::up, 1, "tmux+300", launch::bare_tmux) },
-    row("task", |bench| task_life(bench).made, 30, "ClawTeam", |bench| clawteam_task(bench).1),
-    row("done", |bench| task_life(bench).done, 30, "ClawTeam", clawteam_done),
-    Row { prepare: open_1000_tasks, ..row("tasks --json, 1,000 open", tasks, 10, "ClawTeam", clawteam_tasks) },
+    row("send", send, Faster(3), "hcom", hcom_send),
+    row("send --key", send_keyed, Faster(3), "hcom", hcom_send),
+    row("inbox", inbox, Faster(2), "hcom", hcom_inbox),
+    row("send to reader's print", |bench| wake(bench).printed, Faster(2), "hcom", |bench| hcom_wake(bench).printed),
+    row("send to reader's exit", |bench| wake(bench).exited, Faster(2), "hcom", |bench| hcom_wake(bench).exited),
+    row("status", status, Faster(2), "hcom", hcom_status),
+    row("hook before a tool", |bench| hook(bench, "PreToolUse"), Faster(1), "our send", send),
+    row("hook after a tool", |bench| hook(bench, "PostToolUse"), Faster(1), "our send", send),
+    row("send, 1 MB", |bench| large_mail(bench).sent, Faster(2), "hcom", |bench| hcom_large_mail(bench).sent),
+    row("inbox, 1 MB", |bench| large_mail(bench).read, Faster(2), "hcom", |bench| hcom_large_mail(bench).read),
+    row("task", |bench| task_life(bench).made, Faster(30), "ClawTeam", |bench| clawteam_task(bench).1),
+    row("done", |bench| task_life(bench).done, Faster(30), "ClawTeam", clawteam_done),
+    row("tasks --json, 1,000 open", tasks, Faster(10), "ClawTeam", clawteam_tasks).after(open_1000_tasks),
+    row("board --once, 1,000 open", board, Faster(10), "ClawTeam", clawteam_board).after(open_1000_tasks),
 
-    Row { prepare: landing::start_small_team, ..row("a worktree and its pane", landing::spawn, 5, "ClawTeam", landing::clawteam_spawn) },
-    Row { prepare: landing::make_large_project, ..row("next task, 20,000 files", landing::next_task, 2, "git", landing::new_worktree) },
+    row("up, 10 instant CLIs", launch::up, Plus(300), "bare tmux", launch::bare_tmux).after(launch::make_team).once(),
+    row("a worktree and its pane", landing::spawn, Faster(5), "ClawTeam", landing::clawteam_spawn).after(landing::start_small_team).then(landing::stop_small_team).once(),
+    row("next task, 20,000 files", landing::next_task, Faster(2), "git", landing::new_worktree).after(landing::make_large_project).once(),
 
-    Row { prepare: personal::write_notes, ..row("recall, 10,000 notes", personal::recall, 1, "the limit", personal::limit) },
-    Row { prepare: personal::add_todos, ..row("todo list, 10,000 to-dos", personal::todo_list, 1, "the limit", personal::limit) },
+    alone("recall, 10,000 notes", personal::recall, Under(50)).after(personal::write_notes).once(),
+    alone("todo list, 10,000 to-dos", personal::todo_list, Under(50)).after(personal::add_todos).once(),
 ];
 
 fn mail(bench: &Bench<'_>, to: &str) -> Command {
@@ -106,8 +159,8 @@ fn hcom_inbox(bench: &Bench<'_>) -> Duration {
 }
 
 /// From the start of a sender to these moments of a reader that was blocked.
-struct Wake {
-    printed: Duration,
+pub struct Wake {
+    pub printed: Duration,
     exited: Duration,
 }
 
@@ -120,7 +173,7 @@ fn hcom_wake(bench: &Bench<'_>) -> Wake {
     time_wake(hcom_listen(bench), hcom_mail(bench, READER))
 }
 
-fn time_wake(mut reader: Command, mut sender: Command) -> Wake {
+pub fn time_wake(mut reader: Command, mut sender: Command) -> Wake {
     let mut reader = reader
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
@@ -151,7 +204,7 @@ fn status(bench: &Bench<'_>) -> Duration {
     time(&mut bench.shogun(&["status", "--json"]), BEHIND)
 }
 
-fn hcom_status(bench: &Bench<'_>) -> Duration {
+pub fn hcom_status(bench: &Bench<'_>) -> Duration {
     time(&mut bench.hcom(&["list", "--json"]), BEHIND)
 }
 
@@ -223,14 +276,18 @@ fn clawteam_done(bench: &Bench<'_>) -> Duration {
     )
 }
 
-fn open_1000_tasks(bench: &Bench<'_>) {
+pub fn open_1000_tasks(bench: &Bench<'_>) {
     let count = |command: &mut Command| {
         json_from(command)
             .as_array()
             .expect("a list of tasks")
             .len()
     };
-    bench.plan(1000 - count(&mut bench.shogun(&["tasks", "--json"])));
+    let missing = 1000 - count(&mut bench.shogun(&["tasks", "--json"]));
+    if missing == 0 {
+        return;
+    }
+    bench.plan(missing);
 
     // Copies of one task's file, since ClawTeam would take minutes to make them.
     let mut task = json_from(&mut bench.clawteam(&["--json", "task", "create", "team", TEXT]));
@@ -259,4 +316,12 @@ fn clawteam_tasks(bench: &Bench<'_>) -> Duration {
         &mut bench.clawteam(&["--json", "task", "list", "team"]),
         TEXT,
     )
+}
+
+fn board(bench: &Bench<'_>) -> Duration {
+    time(&mut bench.shogun(&["board", "--once"]), "login")
+}
+
+fn clawteam_board(bench: &Bench<'_>) -> Duration {
+    time(&mut bench.clawteam(&["board", "show", "team"]), "login")
 }

@@ -1,0 +1,191 @@
+//! From mail, or a new task, to the model request of a real agent CLI that was idle.
+
+use std::cell::Cell;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use shogun_harness::{Entry, Request, Sandbox, wait_within};
+
+use crate::bench::{Bench, MANAGER, id_from};
+use crate::measure::{Effort, PATIENCE, compare, output};
+use crate::report::Target;
+use crate::site::{Site, wait_until};
+
+const STAND_INS: &str = include_str!("../../../crates/demo/src/stand_in/settings.yaml");
+const WORKER: &str = "ashigaru1";
+/// Lets a CLI finish drawing the last turn, so that each round finds it at rest.
+const REST: Duration = Duration::from_millis(250);
+/// Begins every text that is sent.
+const MARK: &str = "Remark";
+
+pub struct Cli {
+    pub command: &'static str,
+    title: &'static str,
+    prompt: &'static str,
+}
+
+pub const CLAUDE: Cli = Cli {
+    command: "claude",
+    title: "Claude Code",
+    prompt: "❯",
+};
+pub const CODEX: Cli = Cli {
+    command: "codex",
+    title: "Codex",
+    prompt: "› Ask Codex",
+};
+
+impl Cli {
+    pub fn is_ready(&self, screen: &str) -> bool {
+        screen.contains(self.prompt)
+            && !screen.contains("esc to int")
+            && !screen.contains("loading")
+    }
+}
+
+pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
+    let sandbox = bench.sandbox;
+    let team = Site::new(sandbox, cli.command);
+    let bare = Site::new(sandbox, &format!("bare-{}", cli.command));
+    sandbox.trust(&[&team.folder, &bare.folder]);
+    let stand_ins = STAND_INS
+        .replace("$COMMAND", "shogun stand-in")
+        .replace("$STAGE", &json!(team.folder).to_string());
+    team.init(cli.command, 1, &format!("{stand_ins}review: none\n"));
+    for (key, value) in [("cli", "stand-in"), ("agents.ashigaru1.cli", cli.command)] {
+        output(&mut team.shogun(&["config", "set", key, value]));
+    }
+    output(&mut team.shogun(&["up"]));
+    bare.tmux(&["new", "-d", "-x", "120", "-y", "40", cli.command]);
+    let pair = Pair {
+        sandbox,
+        cli,
+        team,
+        bare,
+        sent: Cell::new(0),
+    };
+    pair.rest();
+
+    compare(
+        (&format!("mail to {}'s request", cli.title), ""),
+        Target::Plus(15),
+        effort.times(6),
+        || {
+            pair.time(|text| {
+                drop(output(
+                    &mut pair.team.as_agent(MANAGER, &["send", WORKER, text]),
+                ))
+            })
+        },
+        ("bare paste", || pair.time(|text| pair.paste(text))),
+    );
+    compare(
+        (
+            &format!("task to {}'s request, with a reset", cli.title),
+            "",
+        ),
+        Target::Under(1000),
+        effort,
+        || pair.task(),
+        ("bare reset", || pair.bare_reset()),
+    );
+}
+
+/// One CLI in a team whose other agents are stand-ins, and the same CLI alone in a pane.
+struct Pair<'a> {
+    sandbox: &'a Sandbox,
+    cli: &'a Cli,
+    team: Site<'a>,
+    bare: Site<'a>,
+    sent: Cell<u32>,
+}
+
+impl Pair<'_> {
+    fn time(&self, send: impl FnOnce(&str)) -> Duration {
+        let (taken, _) = self.request(send);
+        self.rest();
+        taken
+    }
+
+    /// Sends a new text, and waits for the first request that holds it.
+    fn request(&self, send: impl FnOnce(&str)) -> (Duration, Request) {
+        let number = self.sent.replace(self.sent.get() + 1);
+        let text = format!("{MARK} {number} is here");
+        let earlier = self.sandbox.model().turns().len();
+        let started = Instant::now();
+        send(&text);
+        let request = wait_within(PATIENCE, &format!("a request with {text:?}"), || {
+            let turns = self.sandbox.model().turns();
+            let turn = turns[earlier..]
+                .iter()
+                .find(|turn| turn.request.contains(&text))?;
+            Some(turn.request.clone())
+        });
+        (request.arrived - started, request)
+    }
+
+    fn task(&self) -> Duration {
+        let mut id = String::new();
+        let (taken, request) = self.request(|text| {
+            id = id_from(
+                &mut self
+                    .team
+                    .as_agent(MANAGER, &["task", text, "--to", WORKER, "--json"]),
+            );
+        });
+        output(&mut self.team.as_agent(WORKER, &["done", &id, "Done"]));
+        self.rest();
+        expect_fresh(&request);
+        taken
+    }
+
+    fn bare_reset(&self) -> Duration {
+        let (taken, request) = self.request(|text| {
+            self.paste("/clear");
+            wait_until("a cleared screen", || {
+                let screen = self.screen();
+                !screen.contains(MARK) && self.cli.is_ready(&screen)
+            });
+            self.paste(text);
+        });
+        self.rest();
+        expect_fresh(&request);
+        taken
+    }
+
+    /// Pastes and presses Enter, in one tmux call.
+    fn paste(&self, text: &str) {
+        self.bare.tmux(&[
+            "set-buffer",
+            text,
+            ";",
+            "paste-buffer",
+            "-p",
+            "-d",
+            ";",
+            "send-keys",
+            "Enter",
+        ]);
+    }
+
+    fn screen(&self) -> String {
+        self.bare.tmux(&["capture-pane", "-p"])
+    }
+
+    fn rest(&self) {
+        self.team.wait_until_idle();
+        wait_until("the bare CLI's prompt", || {
+            self.cli.is_ready(&self.screen())
+        });
+        sleep(REST);
+    }
+}
+
+fn expect_fresh(request: &Request) {
+    let is_answer = |entry: &Entry| matches!(entry, Entry::Assistant(_));
+    assert!(
+        !request.history.iter().any(is_answer),
+        "the context was not reset"
+    );
+}
