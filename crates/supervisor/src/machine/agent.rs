@@ -187,7 +187,11 @@ impl Agent {
         if let Screen::Dialog(dialog) = &self.view.screen {
             let answered = self.first_run == FirstRun::AnsweredElsewhere;
             let asked = dialog.first_run && (step.first_run_asked || answered);
-            return (!asked).then(|| Concern::Dialog(dialog.clone()));
+            let early = self
+                .turn
+                .as_ref()
+                .is_some_and(|turn| turn.awaits_dialog_hook(step));
+            return (!asked && !early).then(|| Concern::Dialog(dialog.clone()));
         }
         if self.breaker.is_open() {
             return Some(Concern::CrashLoop);

@@ -45,6 +45,10 @@ pub(super) struct Turn {
     prompt_since: Option<Instant>,
     /// The screen has long shown a draft, which can hide a running turn.
     pub doubted: bool,
+    /// Its last hook announced a dialog.
+    asking: bool,
+    /// Since when a dialog has been on screen.
+    dialog_since: Option<Instant>,
 }
 
 impl View {
@@ -114,6 +118,7 @@ impl Agent {
                 *turn = Turn {
                     began: turn.began,
                     hooked: true,
+                    asking: signal == Signal::Asking,
                     ..Turn::new(step.now)
                 };
             }
@@ -160,6 +165,7 @@ impl Agent {
                 // Time spent waiting for the person is not the agent's silence.
                 if let Some(turn) = &mut self.turn {
                     (turn.heard_at, turn.prompt_since) = (step.now, None);
+                    turn.dialog_since.get_or_insert(step.now);
                 }
             }
             Screen::Prompt(input) | Screen::Limited { input, .. } => self.on_prompt(step, input),
@@ -249,6 +255,15 @@ impl Agent {
 }
 
 impl Turn {
+    /// Whether the hook that names a dialog's command may still be on its way.
+    pub fn awaits_dialog_hook(&self, step: &mut Step) -> bool {
+        self.hooked
+            && !self.asking
+            && self
+                .dialog_since
+                .is_some_and(|at| !step.reached(at + SETTLE))
+    }
+
     fn new(now: Instant) -> Self {
         Self {
             began: now,
@@ -256,6 +271,8 @@ impl Turn {
             hooked: false,
             prompt_since: None,
             doubted: false,
+            asking: false,
+            dialog_since: None,
         }
     }
 }

@@ -267,6 +267,20 @@ fn a_dialog_is_raised_once_and_holds_mail() {
 }
 
 #[test]
+fn a_dialog_waits_a_moment_for_the_hook_that_names_its_command() {
+    let raised = [Raise(Some(Concern::Dialog(dialog("rm"))))];
+    let (mut told, mut untold) = (Rig::new(), Rig::new());
+    for rig in [&mut told, &mut untold] {
+        rig.show(Screen::Dialog(dialog("rm")))
+            .tell(hook(Signal::Working))
+            .wait(1.0)
+            .did(&[]);
+    }
+    told.tell(hook(Signal::Asking)).did(&raised);
+    untold.wait(3.0).did(&raised);
+}
+
+#[test]
 fn an_answer_goes_only_to_the_dialog_that_it_was_given_for() {
     let answer = || {
         errand(ErrandKind::Answer {
