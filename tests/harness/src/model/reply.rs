@@ -117,14 +117,6 @@ impl Reply {
         }
     }
 
-    /// Fails the request with an HTTP status, and asks the CLI not to retry.
-    pub fn error(status: u16) -> Reply {
-        Reply {
-            failure: Some(Failure::Status(status)),
-            ..Reply::default()
-        }
-    }
-
     /// Adds the text and tool calls of `other` to this response.
     pub fn and(mut self, other: Reply) -> Reply {
         self.text.push_str(&other.text);
