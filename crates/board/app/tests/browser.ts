@@ -16,7 +16,11 @@ export function shogun(...args: string[]) {
 }
 
 /** Runs `use` on a paired page, and fails if the page threw, broke its policy or asked another host. */
-export async function withPage(options: BrowserContextOptions, use: (page: Page) => Promise<void>) {
+export async function withPage(
+  link: string,
+  options: BrowserContextOptions,
+  use: (page: Page) => Promise<void>,
+) {
   const browser = await chromium.launch({ executablePath: process.env.SHOGUN_TEST_CHROMIUM });
   const faults: string[] = [];
   try {

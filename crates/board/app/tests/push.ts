@@ -1,11 +1,11 @@
 // For the benchmark: how long a change takes to be drawn on an open kanban, and the longest frame
 // meanwhile. It prints both, in milliseconds, as JSON.
 
-import { SHAPES, shogun, tab, withPage } from "./browser.ts";
+import { link, SHAPES, shogun, tab, withPage } from "./browser.ts";
 
 const ROUNDS = 20;
 
-await withPage(SHAPES.desk, async (page) => {
+await withPage(link, SHAPES.desk, async (page) => {
   await tab(page, "work");
   await page.locator(".kanban").waitFor();
   const watch = await page.evaluateHandle(() => {

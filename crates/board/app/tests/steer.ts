@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { look, SHAPES, shogun, tab, withPage } from "./browser.ts";
+import { link, look, SHAPES, shogun, tab, withPage } from "./browser.ts";
+import { cable } from "./cable.ts";
 
 const shape = process.argv[2] === "phone" ? "phone" : "desk";
+const line = await cable(link);
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const PLAN = `Add a greeting page
 tasks:
@@ -94,10 +96,10 @@ async function uploadsAndSharesAnImage(page: Page) {
 }
 
 async function losesTheConnectionAndCatchesUp(page: Page) {
-  await page.context().setOffline(true);
+  line.plug(false);
   await page.getByText("Reconnecting").waitFor();
   shogun("--as", "karo", "ask", "Ship it on Friday?", "--option", "Friday", "--option", "Monday");
-  await page.context().setOffline(false);
+  line.plug(true);
   await page.getByRole("button", { name: "Monday" }).waitFor();
 }
 
@@ -114,7 +116,7 @@ async function speaksOtherLanguagesInTheDark(page: Page) {
   await look(page, `${shape}-pairing`);
 }
 
-await withPage(SHAPES[shape], async (page) => {
+await withPage(line.link, SHAPES[shape], async (page) => {
   await page.getByText("Nothing needs you").waitFor();
   assert.ok(!page.url().includes("token"));
   await givesAnOrderAndWatchesItMove(page);
