@@ -34,6 +34,13 @@ impl<'a> Change<'a> {
                 break;
             }
             let task = self.task(id)?;
+            if task
+                .assignee
+                .as_deref()
+                .is_some_and(|named| loads.get(named) == Some(&Load::Taken))
+            {
+                continue;
+            }
             let sort = (
                 task.bloom,
                 task.rounds,
@@ -55,12 +62,18 @@ impl<'a> Change<'a> {
     }
 
     fn recall_from_departed(&mut self) -> Result<()> {
-        let roster = self.team.roster();
+        let present: HashSet<_> = self
+            .team
+            .roster()
+            .agents()
+            .iter()
+            .map(|agent| agent.id.as_str())
+            .collect();
         let movable = |task: &&Task| task.status.is_active() || task.status == TaskStatus::Pending;
         let departed = |task: &&Task| {
             task.assignee
                 .as_ref()
-                .is_some_and(|name| roster.find(name).is_none())
+                .is_some_and(|name| !present.contains(name.as_str()))
         };
         for id in self
             .open_tasks()

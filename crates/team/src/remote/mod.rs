@@ -58,30 +58,33 @@ impl Team {
 
     /// The agents that run on this machine.
     pub fn hosted(&self) -> impl Iterator<Item = &Agent> {
-        self.roster()
-            .agents()
-            .iter()
-            .filter(|agent| match self.member() {
-                Some(_) => self.settings().relay.hosts.contains(&agent.id),
-                None => self.machine_of(agent).is_none(),
-            })
+        let is_here = |(agent, machine): &(&Agent, Option<&str>)| match self.member() {
+            Some(_) => self.settings().relay.hosts.contains(&agent.id),
+            None => machine.is_none(),
+        };
+        self.placed().filter(is_here).map(|(agent, _)| agent)
     }
 
     /// On the hub, the agents that run on `member`.
     pub fn hosted_by<'a>(&'a self, member: &str) -> impl Iterator<Item = &'a Agent> {
-        self.roster()
-            .agents()
-            .iter()
-            .filter(move |agent| self.machine_of(agent) == Some(member))
+        self.placed()
+            .filter(move |(_, machine)| *machine == Some(member))
+            .map(|(agent, _)| agent)
     }
 
     /// On the hub, the members that host any agent.
     pub fn members(&self) -> std::collections::BTreeSet<&str> {
-        self.roster()
-            .agents()
+        self.placed().filter_map(|(_, machine)| machine).collect()
+    }
+
+    /// Each agent with its machine. The roster is in the order of the settings.
+    fn placed(&self) -> impl Iterator<Item = (&Agent, Option<&str>)> {
+        let machines = self
+            .settings()
+            .agents
             .iter()
-            .filter_map(|agent| self.machine_of(agent))
-            .collect()
+            .map(|own| own.machine.as_ref().map(|name| name.as_str()));
+        self.roster().agents().iter().zip(machines)
     }
 
     /// Refuses on a member what only the hub can do.

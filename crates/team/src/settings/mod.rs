@@ -3,6 +3,10 @@
 mod budget;
 mod edit;
 mod landing;
+mod patience;
+mod personal;
+mod relay;
+mod running;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
@@ -15,17 +19,12 @@ use shogun_cli_adapters::Catalog;
 use shogun_roster::{AgentId, ModelTier};
 use shogun_store::lenient_bool;
 
-mod patience;
-mod relay;
 pub use budget::{Budget, Dollars, Limit, Price};
 pub use landing::LandingMode;
-mod personal;
-mod running;
 pub use patience::Patience;
 pub use personal::{McpServerSettings, ProjectSettings, SayTaskSettings, ScreenshotSettings};
+pub use relay::RelaySettings;
 pub use running::{BackendKind, TmuxSettings};
-
-pub use self::relay::RelaySettings;
 
 /// The version of the home's layout and files that this release writes.
 pub const FORMAT: u32 = 1;

@@ -2,11 +2,9 @@
 
 #![cfg(unix)]
 
-mod cost;
-mod shapes;
-mod support;
-
 mod board;
+mod cost;
+mod delivery;
 mod demo;
 mod headless;
 mod inspect;
@@ -16,14 +14,13 @@ mod learning;
 mod orders;
 mod phone;
 mod real_delivery;
-mod restore;
-mod staffing;
-mod stand_in;
-
-mod delivery;
 mod real_hooks;
 mod recovery;
 mod relay;
+mod restore;
+mod shapes;
 mod soak;
-mod speed;
+mod staffing;
+mod stand_in;
+mod support;
 mod web;
