@@ -88,6 +88,7 @@ impl Session {
 
     pub(super) fn rest(&self) {
         (self.show)(Sign::Idle);
+        self.record("rest", "");
     }
 
     /// Takes what was submitted at the prompt.

@@ -1,5 +1,6 @@
 //! The command line as scripts and agents use it, with no team running.
 
+mod board;
 mod chain_of_command;
 mod cost;
 mod faults;

@@ -1,4 +1,4 @@
-//! `shogun board`, in a real terminal and in a pipe.
+//! `shogun board` in a real terminal.
 
 use crate::support::*;
 
@@ -57,20 +57,5 @@ fn a_key_jumps_to_an_agents_pane() {
         wait_until("a client on the manager's pane", || {
             sandbox.tmux(&["list-clients", "-F", "#{@agent_id}"]).trim() == "karo"
         });
-    });
-}
-
-#[test]
-fn piped_it_prints_once_at_any_width() {
-    live(&[], |sandbox| {
-        let team = Setup::stand_ins().init(sandbox);
-        team.order("Paint the fence");
-        team.run(&["plan", "o1", "[{name: '<img src=x onerror=alert(1)>', description: A}, {name: 白い柵, description: B, blocked_by: '<img src=x onerror=alert(1)>'}]"]);
-        team.run(&["--as", "karo", "ask", "Matt or gloss?"]);
-        insta::assert_snapshot!(
-            sandbox.sh("COLUMNS=140 shogun board; COLUMNS=40 shogun board --once")
-        );
-        sandbox
-            .sh("for width in 0 1 5 12; do COLUMNS=$width shogun board >/dev/null || exit; done");
     });
 }

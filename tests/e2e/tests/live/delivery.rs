@@ -136,10 +136,7 @@ fn a_swallowed_enter_ends_in_exactly_one_submission() {
     live(&[], |sandbox| {
         let team = mixed().up(sandbox);
         for agent in BOTH {
-            team.pane(agent).submit("/swallow");
-            wait_until("the step to be taken", || {
-                team.recorded(agent, "prompt").len() == 1
-            });
+            team.take_step(agent, "/swallow");
             team.wait_until_idle();
             team.run(&["send", agent, "once only"]);
             team.wait_for_mail(agent, "once only");

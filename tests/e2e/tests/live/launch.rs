@@ -97,7 +97,8 @@ fn mail_finds_its_pane_after_base_index_swaps_and_a_sparse_roster() {
         sandbox.tmux(&["swap-pane", "-s", two.id(), "-t", five.id()]);
         sandbox.tmux(&["rename-session", "-t", "multiagent", "renamed"]);
         team.run(&["send", "ashigaru5", "for the fifth"]);
-        five.wait_for_text("for the fifth");
+        five.wait_for_text("message from person");
+        team.wait_for_mail("ashigaru5", "for the fifth");
         assert!(team.recorded("ashigaru2", "prompt").is_empty());
         team.run(&["down"]);
         assert!(all_panes(sandbox, "#S").is_empty());
@@ -121,7 +122,7 @@ fn two_homes_share_a_server_and_nothing_else() {
 
         sandbox.sh("cd ../other && shogun down");
         team.run(&["send", "karo", "for the first"]);
-        team.pane("karo").wait_for_text("for the first");
+        team.wait_for_mail("karo", "for the first");
         assert!(
             !team
                 .recorded("karo", "mail")
@@ -222,7 +223,13 @@ fn a_dry_run_prints_every_command_and_touches_nothing() {
         ] {
             assert!(printed.contains(expected), "{expected} is not in {printed}");
         }
-        assert!(!printed.contains("hunter2") && !printed.contains(".shogun/config\""));
+        assert!(!printed.contains("hunter2"));
+        // Codex's sandbox is told of the settings only as something to read.
+        let mut rights = printed
+            .split(".shogun/config\"")
+            .skip(1)
+            .map(|rest| rest.trim_start_matches(|c: char| !c.is_alphabetic()));
+        assert!(rights.all(|right| right.starts_with("read")), "{printed}");
     });
 }
 

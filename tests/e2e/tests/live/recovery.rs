@@ -50,10 +50,7 @@ fn an_agent_that_ignores_mail_is_nudged_again_and_then_reset() {
             .settings(HASTY)
             .up(sandbox);
         for agent in [WORKER, "shogun"] {
-            team.pane(agent).submit("/deaf");
-            wait_until("the step to be taken", || {
-                team.recorded(agent, "prompt").len() == 1
-            });
+            team.take_step(agent, "/deaf");
             team.run(&["send", agent, "are you there"]);
         }
         team.wait_for_mail(WORKER, "are you there");
@@ -77,8 +74,7 @@ fn role_and_task_come_back_after_the_person_clears_a_context() {
         team.wait_for_mail(WORKER, "Paint the fence");
         team.wait_until_idle();
         sandbox.tmux(&["select-pane", "-t", team.pane("ashigaru2").id()]);
-        team.pane(WORKER).submit("/clear");
-        wait_until("the reset", || team.recorded(WORKER, "clear").len() == 1);
+        team.take_step(WORKER, "/clear");
         team.run(&["send", WORKER, "carry on"]);
         team.wait_for_mail(WORKER, "carry on");
         let heard = team.recorded(WORKER, "mail").pop().unwrap();

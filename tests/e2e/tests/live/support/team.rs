@@ -223,6 +223,17 @@ impl Team<'_> {
         });
     }
 
+    /// Types a step at an idle stand-in's prompt, and waits until that turn is over, hooks and all.
+    #[track_caller]
+    pub fn take_step(&self, agent: &str, step: &str) {
+        let rests = || self.recorded(agent, "rest").len();
+        let before = wait_for("its first rest", || {
+            Some(rests()).filter(|rests| *rests > 0)
+        });
+        self.pane(agent).submit(step);
+        wait_until(step, || rests() > before);
+    }
+
     /// Kills the supervisor, and waits until another has taken its place.
     #[track_caller]
     pub fn kill_supervisor(&self) {
@@ -243,7 +254,7 @@ impl Team<'_> {
     }
 
     /// The text of each `event` that a stand-in has recorded: `startup`, `resume`, `clear`,
-    /// `prompt`, `mail`, `stall`, `dialog`, `crash` or `error`.
+    /// `prompt`, `rest`, `mail`, `stall`, `dialog`, `crash` or `error`.
     pub fn recorded(&self, agent: &str, event: &str) -> Vec<String> {
         let log = fs::read_to_string(self.stage().join(format!("logs/{agent}.jsonl")))
             .unwrap_or_default();
