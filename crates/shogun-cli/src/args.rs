@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use shogun_team::{Init, Verb};
 
 /// Command a team of coding agents in tmux.
@@ -16,6 +16,28 @@ pub struct Cli {
     pub globals: Globals,
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    /// Parses the process's arguments, or prints help or a usage error and exits.
+    ///
+    /// Clap copies the global flags into every command, which is a tenth of a short run. So a parser
+    /// with only the command that seems to be named goes first, and the whole one sees what that refuses.
+    pub fn from_process() -> Self {
+        let whole = Self::command();
+        let named = std::env::args_os()
+            .skip(1)
+            .find_map(|word| whole.find_subcommand(word));
+        let narrow = named.map(|named| {
+            Globals::augment_args(clap::Command::new("shogun"))
+                .subcommand(named.clone())
+                .subcommand_required(true)
+        });
+        let mut matches = narrow
+            .and_then(|narrow| narrow.try_get_matches().ok())
+            .unwrap_or_else(|| whole.get_matches());
+        Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
+    }
 }
 
 #[derive(Debug, Args)]

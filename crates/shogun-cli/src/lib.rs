@@ -15,7 +15,7 @@ mod show;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use shogun_team::ErrorKind;
 
 use crate::args::Cli;
@@ -30,7 +30,7 @@ pub fn command() -> clap::Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let Cli { globals, command } = Cli::parse();
+    let Cli { globals, command } = Cli::from_process();
     let context = Context::new(globals);
     match commands::run(command, &context) {
         Ok(status) => status,

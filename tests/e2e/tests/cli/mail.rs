@@ -139,3 +139,12 @@ fn a_damaged_inbox_is_named_and_kept_and_its_mail_waits() {
             .contains("First")
     );
 }
+
+#[test]
+fn a_flags_value_that_names_a_command_is_not_taken_for_it() {
+    let project = Project::with("");
+    project
+        .run(&["--key", "order", "send", "karo", "status"])
+        .ok();
+    assert_eq!(project.letter("karo", "message"), "status");
+}
