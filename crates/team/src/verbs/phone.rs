@@ -94,7 +94,7 @@ pub struct Phone {
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetupArgs {
-    /// Your own ntfy server; https://ntfy.sh if none was ever named
+    /// Your own ntfy server; ntfy.sh if none was ever named
     #[arg(long, value_name = "URL")]
     pub server: Option<String>,
     /// Replace the topic, as when it has leaked
