@@ -119,7 +119,11 @@ pub fn started_text(started: &Started) -> String {
         }
     }
     let resumed = started.agents.iter().filter(|agent| agent.resumed).count();
-    text += "The team is up.";
+    text += if started.setup_only {
+        "The panes are open, with no CLIs in them."
+    } else {
+        "The team is up."
+    };
     if resumed > 0 {
         let _ = write!(text, " Conversations resumed: {resumed}.");
     }
@@ -142,6 +146,9 @@ pub fn started_text(started: &Started) -> String {
             text,
             "\n{cli} has a first-run question. Answer it once, in `shogun attach {agent}`; its other panes follow."
         );
+    }
+    if started.setup_only {
+        return text + "\n`shogun attach` shows them, and `shogun up` starts the CLIs.";
     }
     text += "\nGive an order with `shogun order \"…\"`";
     let has_panes = started.agents.iter().any(|agent| agent.pane.is_some());

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use shogun_cli_adapters::State;
-use shogun_team::{Error, Result};
+use shogun_team::Result;
 use shogun_tmux_driver::{PaneId, Process, Tmux};
 
 use crate::backend::tmux::tmux_error;
@@ -13,7 +13,8 @@ use crate::launch::Launch;
 const LONGEST_START: Duration = Duration::from_secs(90);
 /// A screen that no rule knows is as ready as it will get, once it has stood still this long.
 const STILL: Duration = Duration::from_secs(5);
-const LOOK_EVERY: Duration = Duration::from_millis(25);
+const QUICK_LOOKS: Duration = Duration::from_millis(25);
+const SLOW_LOOKS: Duration = Duration::from_millis(200);
 
 struct Watch {
     state: State,
@@ -52,7 +53,13 @@ pub(super) fn wait(tmux: &Tmux, launches: &[Launch], panes: &[PaneId]) -> Result
         {
             return Ok(watches.iter().map(|watch| watch.state).collect());
         }
-        std::thread::sleep(LOOK_EVERY);
+        // Each look takes the processor from the CLIs, so few are made until half are ready.
+        let pause = if open.len() * 2 > panes.len() {
+            began.elapsed() / 8
+        } else {
+            QUICK_LOOKS
+        };
+        std::thread::sleep(pause.clamp(QUICK_LOOKS, SLOW_LOOKS));
         let captures = tmux
             .capture_all(open.iter().map(|&index| &panes[index]), &[])
             .map_err(tmux_error)?;
@@ -76,16 +83,7 @@ pub(super) fn wait(tmux: &Tmux, launches: &[Launch], panes: &[PaneId]) -> Result
     }
 }
 
-/// The error for a CLI that ended at once, with its last words.
-pub(super) fn failure(tmux: &Tmux, launch: &Launch, pane: &PaneId) -> Error {
-    let (agent, title) = (&launch.agent.id, launch.adapter.title());
-    Error::refused(format!(
-        "{title} ended as soon as `{agent}` started it{}",
-        last_words(tmux, pane)
-    ))
-    .with_hint("`shogun up --dry-run` prints its command, and `shogun doctor` checks the set-up")
-}
-
+/// The end of what a pane shows, to follow an error message.
 pub(super) fn last_words(tmux: &Tmux, pane: &PaneId) -> String {
     let text = tmux.history(pane, 20).unwrap_or_default();
     let is_own = |line: &&str| !line.trim().is_empty() && !line.starts_with("Pane is dead");

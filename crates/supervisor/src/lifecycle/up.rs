@@ -15,6 +15,10 @@ use crate::backend::tmux::{OPTIONS, TmuxBackend, agent_in, grid, life, tmux_erro
 use crate::launch::{Launch, Launcher, Record, configured_owner, running_owner};
 use crate::{Flags, Host, Life, Start};
 
+/// tmux drops the output of a program that ends just as another does, so a CLI that ends without
+/// a word is started again, to learn why.
+const TRIES_FOR_A_WORD: u32 = 4;
+
 /// A team that is up.
 #[derive(Clone, Debug, Serialize)]
 pub struct Started {
@@ -22,6 +26,8 @@ pub struct Started {
     pub agents: Vec<StartedAgent>,
     /// The supervisor's process id.
     pub supervisor: u32,
+    /// Whether the panes were left without CLIs.
+    pub setup_only: bool,
     /// Where [`up_clean`] put the old queue.
     pub backup: Option<PathBuf>,
 }
@@ -192,6 +198,7 @@ fn start(team: &Team, host: &Host, flags: &Flags) -> Result<Started> {
         return Ok(Started {
             agents,
             supervisor,
+            setup_only: false,
             backup: None,
         });
     }
@@ -220,6 +227,7 @@ fn start(team: &Team, host: &Host, flags: &Flags) -> Result<Started> {
     Ok(Started {
         agents,
         supervisor,
+        setup_only: flags.setup_only,
         backup: None,
     })
 }
@@ -284,7 +292,9 @@ fn launch_missing(
         }
     }
 
+    let mut tries = 0;
     while !missing.is_empty() {
+        tries += 1;
         let compose = |(agent, resume): (Agent, Option<String>)| {
             let model = ledger.routed_model(agent.id.as_str()).map(str::to_owned);
             backend
@@ -305,7 +315,10 @@ fn launch_missing(
             match state {
                 // The CLI may no longer have that conversation; the agent's brief stands in for it.
                 State::Exited if launch.resumed => missing.push((launch.agent.clone(), None)),
-                State::Exited => return Err(readiness::failure(tmux, launch, pane)),
+                State::Exited => match readiness::last_words(tmux, pane).as_str() {
+                    "" if tries < TRIES_FOR_A_WORD => missing.push((launch.agent.clone(), None)),
+                    words => return Err(ended_at_once(launch, words)),
+                },
                 _ => {}
             }
             for agent in report
@@ -317,6 +330,14 @@ fn launch_missing(
         }
     }
     Ok(())
+}
+
+fn ended_at_once(launch: &Launch, last_words: &str) -> Error {
+    let (agent, title) = (&launch.agent.id, launch.adapter.title());
+    Error::refused(format!(
+        "{title} ended as soon as `{agent}` started it{last_words}"
+    ))
+    .with_hint("`shogun up --dry-run` prints its command, and `shogun doctor` checks the set-up")
 }
 
 fn last_conversation(team: &Team, agent: &Agent) -> Option<String> {

@@ -182,7 +182,11 @@ fn a_missing_program_is_named_with_its_install_command_before_anything_starts() 
 #[test]
 fn a_cli_that_ends_at_once_rolls_the_launch_back_and_is_quoted() {
     live(&[], |sandbox| {
-        sandbox.script("broken", "echo 'unknown flag --frobnicate'; exit 2");
+        // Its first words are lost, as tmux may lose them.
+        sandbox.script(
+            "broken",
+            "[ -e ~/tried ] && echo 'unknown flag --frobnicate'; : > ~/tried; exit 2",
+        );
         let team = Setup::stand_ins()
             .cli("ashigaru2", "broken")
             .settings("  broken: {command: broken}")
