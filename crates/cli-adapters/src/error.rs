@@ -63,23 +63,13 @@ impl Error {
     /// The next step for the person, where there is one.
     pub fn hint(&self) -> Option<String> {
         match self {
-            Self::UnknownCli { name, known } => {
-                let distance =
-                    |other: &&String| strsim::damerau_levenshtein(&name.to_lowercase(), other);
-                Some(
-                    match known
-                        .iter()
-                        .min_by_key(distance)
-                        .filter(|near| distance(near) <= 2)
-                    {
-                        Some(near) => format!("did you mean `{near}`?"),
-                        None => format!(
-                            "use one of {}, or describe it under `clis:`",
-                            known.join(", ")
-                        ),
-                    },
-                )
-            }
+            Self::UnknownCli { name, known } => Some(match shogun_store::closest(name, known) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!(
+                    "use one of {}, or describe it under `clis:`",
+                    known.join(", ")
+                ),
+            }),
             Self::Description { cli, .. } => {
                 Some(format!("correct `{cli}` under `clis:` in the settings"))
             }

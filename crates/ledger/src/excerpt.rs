@@ -89,7 +89,7 @@ impl Ledger {
             away,
             ..Commit::default()
         };
-        let mut writer = self.journal().lock(LOCK_TIMEOUT)?;
+        let mut writer = self.journal.lock(LOCK_TIMEOUT)?;
         let stored = writer.state();
         let same = stored.tasks.values().eq(&commit.tasks)
             && stored.orders.values().eq(&commit.orders)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -15,33 +16,38 @@ use crate::{Intent, Letter, Order, Result, Task, Transaction};
 pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A folder with `ledger.yaml`, for what is open, and `archive/`, for what has ended.
+///
+/// It keeps what it last read, so a process that reads often should keep it, or a clone of it.
 #[derive(Clone, Debug)]
 pub struct Ledger {
     pub(crate) folder: PathBuf,
     pub(crate) cache: Option<PathBuf>,
+    pub(crate) journal: Journal<State>,
 }
 
 impl Ledger {
     /// The ledger in `folder`. Nothing is made until the first commit.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self {
-            folder: folder.into(),
-            cache: None,
-        }
+        Self::at(folder.into(), None)
     }
 
     /// Keeps caches in `folder`, which may be deleted at any time.
     #[must_use]
     pub fn cache_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self::at(self.folder, Some(folder.into()))
+    }
+
+    fn at(folder: PathBuf, cache: Option<PathBuf>) -> Self {
         Self {
-            cache: Some(folder.into()),
-            ..self
+            journal: journal(&folder, cache.as_deref(), "ledger"),
+            folder,
+            cache,
         }
     }
 
     /// The file that changes with every commit.
     pub fn path(&self) -> PathBuf {
-        self.folder.join("ledger.yaml")
+        self.journal.path().to_owned()
     }
 
     /// Reads the ledger as it is now, without waiting for writers.
@@ -50,7 +56,7 @@ impl Ledger {
     /// The file can't be read, or is damaged.
     pub fn read(&self) -> Result<Snapshot> {
         Ok(Snapshot {
-            state: self.journal().read()?,
+            state: self.journal.read_shared()?,
             archive: Archive::of(self),
         })
     }
@@ -61,7 +67,7 @@ impl Ledger {
     /// As for [`read`](Self::read), or another writer held on for 30 seconds.
     pub fn begin(&self, actor: &str, now: Timestamp) -> Result<Transaction> {
         Ok(Transaction::new(
-            self.journal().lock(LOCK_TIMEOUT)?,
+            self.journal.lock(LOCK_TIMEOUT)?,
             Archive::of(self),
             actor,
             now,
@@ -77,16 +83,12 @@ impl Ledger {
             last: Some(earlier.state.last),
             ..Commit::default()
         };
-        Ok(self.journal().lock(LOCK_TIMEOUT)?.append(commit)?)
+        Ok(self.journal.lock(LOCK_TIMEOUT)?.append(commit)?)
     }
 
     /// The JSON Schema of one document of the journal.
     pub fn schema() -> serde_json::Value {
         schemars::schema_for!(Commit).into()
-    }
-
-    pub(crate) fn journal(&self) -> Journal<State> {
-        journal(&self.folder, self.cache.as_deref(), "ledger")
     }
 }
 
@@ -103,7 +105,7 @@ pub(crate) fn journal(folder: &Path, cache: Option<&Path>, name: &str) -> Journa
 /// Look-ups by id and the `all_` lists also read the archive, and fail if it is damaged.
 #[derive(Debug)]
 pub struct Snapshot {
-    state: State,
+    state: Arc<State>,
     archive: Archive,
 }
 
@@ -140,15 +142,6 @@ impl Snapshot {
         self.ended(self.state.last.order, count, |order: &Order| {
             (!order.status.is_open()).then(|| order.finished.unwrap_or(order.created))
         })
-    }
-
-    /// Takes the open tasks without copying them, oldest first.
-    pub fn into_open_tasks(self) -> Vec<Task> {
-        self.state
-            .tasks
-            .into_values()
-            .filter(|task| task.status.is_open())
-            .collect()
     }
 
     /// Every order ever given, oldest first.

@@ -70,7 +70,7 @@ pub(crate) struct LastIds {
 }
 
 /// All that a journal holds. The live ledger and each archive file are one of these.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     pub commits: usize,
     pub last: LastIds,

@@ -46,6 +46,12 @@ impl Archive<'_> {
         Ok(store::replace(&self.path(number), text.as_bytes())?)
     }
 
+    /// Takes a whole file of read mail, as it is.
+    pub(crate) fn take(&self, file: &Path) -> Result<()> {
+        let number = self.numbers()?.pop().unwrap_or(0) + 1;
+        Ok(store::move_file(file, &self.path(number))?)
+    }
+
     fn numbers(&self) -> Result<Vec<u64>> {
         let entries = match fs::read_dir(self.0).and_then(Iterator::collect) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use shogun_store::{self as store, Stamp};
 
 use crate::archive::Archive;
-use crate::format::{Contents, MAX_INBOX_BYTES, READ, Record};
+use crate::format::{Contents, HEADER, MAX_INBOX_BYTES, READ, Record};
 use crate::index::Index;
 use crate::keys::{Key, KeyTable, Tally, keys_of};
 use crate::lock::InboxLock;
@@ -38,7 +38,7 @@ pub(crate) struct Inbox<'a> {
     paths: &'a Paths,
     file: File,
     index: Index,
-    _lock: InboxLock,
+    lock: InboxLock,
 }
 
 impl<'a> Inbox<'a> {
@@ -68,7 +68,7 @@ impl<'a> Inbox<'a> {
             paths,
             file,
             index,
-            _lock: lock,
+            lock,
         })
     }
 
@@ -77,14 +77,23 @@ impl<'a> Inbox<'a> {
         if let Some(key) = key
             && let Some(id) = self.sent_with(key)?
         {
-            return Ok(Receipt { id, repeat: true });
+            // Its first sender may have died before the sync.
+            return self
+                .unlock_and_sync()
+                .map(|()| Receipt { id, repeat: true });
         }
         let record = draft.into_record();
         let text = record.to_appended(self.index.length)?;
         if self.index.length as usize + text.len() > MAX_INBOX_BYTES {
             return Err(Error::Full(self.paths.inbox.clone()));
         }
-        store::append_at(
+        // A keyed send that fails is made again, so its reader need not wait for the disk.
+        let append = if key.is_some() {
+            store::append_unsynced_at
+        } else {
+            store::append_at
+        };
+        append(
             &self.file,
             &self.paths.inbox,
             self.index.length,
@@ -97,9 +106,23 @@ impl<'a> Inbox<'a> {
             keys.add(&self.paths.keys(), &[(key, record.id())]);
         }
         self.save_index();
+        if key.is_some() {
+            self.unlock_and_sync()?;
+        }
         Ok(Receipt {
             id: record.id.unwrap_or_default(),
             repeat: false,
+        })
+    }
+
+    fn unlock_and_sync(self) -> Result<()> {
+        drop(self.lock);
+        self.file.sync_data().map_err(|error| {
+            // A second sync could succeed with nothing written. With no index, the next writer
+            // replaces the whole file.
+            let _lock = InboxLock::acquire(&self.paths.inbox);
+            Index::default().save(&self.paths.index);
+            store::Error::io("write", &self.paths.inbox)(error).into()
         })
     }
 
@@ -197,18 +220,22 @@ impl<'a> Inbox<'a> {
     }
 
     fn archive_read_mail(&mut self) -> Result<()> {
-        let archive = Archive(&self.paths.archive);
-        let path = &self.paths.inbox;
-        let (rest, read) = split_off_read(&store::read_text(path)?.unwrap_or_default());
-        let contents = Contents::parse(rest.as_bytes(), path)?;
-        if (read.len() as u64, contents.messages.len() as u64)
-            != (self.index.read, self.index.unread)
-        {
-            // Somebody edited it without the lock, so it may no longer be tidy.
-            return Ok(());
-        }
+        let (archive, path) = (Archive(&self.paths.archive), &self.paths.inbox);
         let before = archive.stamp()?;
-        archive.add(read)?;
+        let contents = if self.fills_an_archive_file() && archive.take(path).is_ok() {
+            Contents::default()
+        } else {
+            let (rest, read) = split_off_read(&store::read_text(path)?.unwrap_or_default());
+            let contents = Contents::parse(rest.as_bytes(), path)?;
+            if (read.len() as u64, contents.messages.len() as u64)
+                != (self.index.read, self.index.unread)
+            {
+                // Somebody edited it without the lock, so it may no longer be tidy.
+                return Ok(());
+            }
+            archive.add(read)?;
+            contents
+        };
         if let Some(keys) = self
             .index
             .keys
@@ -218,6 +245,21 @@ impl<'a> Inbox<'a> {
             keys.archive = archive.stamp()?;
         }
         rewrite(self.paths, &contents, &mut self.index).map(drop)
+    }
+
+    /// Whether it holds a good deal of read mail and nothing else, so that it can move uncopied.
+    fn fills_an_archive_file(&self) -> bool {
+        let (mut file, mut start) = (&self.file, [0; HEADER.len()]);
+        self.index.unread == 0
+            && self.index.length > ARCHIVE_AT_BYTES
+            && file
+                .metadata()
+                .is_ok_and(|now| now.len() == self.index.length)
+            && file
+                .rewind()
+                .and_then(|()| file.read_exact(&mut start))
+                .is_ok()
+            && start == HEADER.as_bytes()
     }
 
     pub(crate) fn mark_unread(mut self, mut ids: HashSet<&str>) -> Result<usize> {

@@ -9,8 +9,8 @@ use crate::keys::{KeyTable, SHARDS, Shard, Tally};
 /// Change it with the layout of the index or of the key table.
 const VERSION: u64 = 1;
 
-/// It describes the inbox only while `stamp` is the file's. It is saved under the `flock`, and
-/// after the sync of whatever it describes.
+/// It describes the inbox only while `stamp` is the file's. It is saved under the `flock`.
+/// An append that power loss undoes changes the file's size, and so its stamp.
 #[derive(Debug, Default)]
 pub(crate) struct Index {
     pub stamp: Stamp,

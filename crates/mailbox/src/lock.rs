@@ -15,6 +15,7 @@ use shogun_store::{self as store, Lock, Stamp, with_suffix};
 
 use crate::{Error, Result};
 
+const USUAL_WRITE: Duration = Duration::from_millis(3);
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// A script's directory that stays for this long is taken as abandoned. They hold it for well under
 /// a second, and give up waiting for the `flock` after five.
@@ -79,6 +80,19 @@ impl Drop for InboxLock {
 /// Waits briefly for a writer to finish. A reader can do without the lock, so failure is no error.
 pub(crate) fn for_reading(inbox: &Path) -> Option<Lock> {
     Lock::acquire(&flock_path(inbox), Duration::from_millis(250)).ok()
+}
+
+/// Whether no writer of ours is at work, or the one that is finishes within about a sync.
+/// Waiting for the `flock` instead takes a thread, which costs half as much again.
+pub(crate) fn is_soon_unclaimed(inbox: &Path) -> bool {
+    let started = Instant::now();
+    while is_claimed(inbox) {
+        if started.elapsed() > USUAL_WRITE {
+            return false;
+        }
+        thread::sleep(USUAL_WRITE / 100);
+    }
+    true
 }
 
 /// Whether one of our writers is at work, or died at it.

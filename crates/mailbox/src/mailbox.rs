@@ -94,7 +94,8 @@ impl Mailbox {
     ///
     /// # Errors
     /// Also [`Error::ToSelf`], [`Error::Empty`], [`Error::NotOneLine`], [`Error::TooLong`] and
-    /// [`Error::Full`]. After an error the message is not stored.
+    /// [`Error::Full`]. After an error the message is not stored, unless it has a [key](Draft::key):
+    /// readers get such a message while it is being synced, and sending it again is harmless.
     pub fn send(&self, draft: Draft) -> Result<Receipt> {
         draft.check(&self.name)?;
         Inbox::lock(&self.paths)?.send(draft)
@@ -201,7 +202,7 @@ impl Mailbox {
         let mut flock = None;
         let mut has_waited = false;
         loop {
-            if has_waited || !lock::is_claimed(path) {
+            if has_waited || lock::is_soon_unclaimed(path) {
                 let Some((mut file, stamp)) = open_to_read(path)? else {
                     return Ok(View::Parsed(Contents::default()));
                 };

@@ -83,8 +83,8 @@ fn lift_content(fields: &str) -> Option<(String, &str)> {
     let mut content = String::with_capacity(rest.len());
     while rest.starts_with(BLOCK_INDENT) || rest.starts_with('\n') {
         let line;
-        (line, rest) = rest.split_once('\n')?;
-        content.extend([line.strip_prefix(BLOCK_INDENT).unwrap_or(line), "\n"]);
+        (line, rest) = rest.split_at(memchr::memchr(b'\n', rest.as_bytes())? + 1);
+        content.push_str(line.strip_prefix(BLOCK_INDENT).unwrap_or(line));
     }
     if value == "|-" {
         content.pop();

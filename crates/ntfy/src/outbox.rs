@@ -21,7 +21,7 @@ pub struct Outbox {
     path: PathBuf,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Queue {
     waiting: VecDeque<Push>,
     keys: VecDeque<String>,

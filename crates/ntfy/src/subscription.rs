@@ -39,7 +39,7 @@ pub struct Incoming {
     pub text: String,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Place {
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -68,7 +68,7 @@ impl Error {
         match self {
             Self::Yaml(error) => error.hint(),
             Self::BadName { .. } | Self::SelfMail(_) => None,
-            Self::Unknown { what, name, known } => Some(match closest(name, known) {
+            Self::Unknown { what, name, known } => Some(match shogun_store::closest(name, known) {
                 Some(near) => format!("did you mean `{near}`? The {what}s are {}", list(known)),
                 None => format!("the {what}s are {}", list(known)),
             }),
@@ -103,22 +103,6 @@ impl Error {
             fix: fix.into(),
         }
     }
-}
-
-fn closest<'a>(name: &str, known: &'a [String]) -> Option<&'a String> {
-    // No real name is this long, and the distance is quadratic.
-    let name: String = name.to_lowercase().chars().take(100).collect();
-    known
-        .iter()
-        .map(|known| {
-            (
-                strsim::damerau_levenshtein(&name, &known.to_lowercase()),
-                known,
-            )
-        })
-        .filter(|(distance, known)| *distance <= known.len().div_ceil(3))
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, known)| known)
 }
 
 fn list(names: &[impl Display]) -> String {

@@ -33,7 +33,7 @@ pub struct Today {
     pub longest: u32,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     /// In order of id.
     pub open: Vec<Todo>,
@@ -171,7 +171,7 @@ impl State {
 }
 
 /// Every to-do there has been, as it last stood.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct History(pub BTreeMap<TodoId, Todo>);
 
 impl Fold for History {

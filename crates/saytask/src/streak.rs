@@ -5,7 +5,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 /// How much was finished on each day, by the calendar of the place where it was finished.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Days {
     /// A count of 0 is a date that travel skipped: it neither adds to a streak nor ends it.
     counts: BTreeMap<Date, u32>,

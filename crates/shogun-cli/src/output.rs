@@ -1,12 +1,15 @@
 //! Data goes to standard output, and everything else to standard error.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use shogun_team::text::plain;
 use shogun_team::{Error, Result};
+
+/// As much as a pipe holds.
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub struct Output {
     pub json: bool,
@@ -28,7 +31,11 @@ impl Output {
         text: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
         if self.json {
-            self.line(&serde_json::to_string(value)?)
+            // Streamed, since fresh memory for a large value costs more than writing it.
+            self.write(|stdout| {
+                serde_json::to_writer(&mut *stdout, value)?;
+                stdout.write_all(b"\n")
+            })
         } else {
             self.line(&plain(&text()?))
         }
@@ -41,15 +48,22 @@ impl Output {
         } else {
             "\n"
         };
-        let mut stdout = io::stdout().lock();
-        stdout
-            .write_all([text, end].concat().as_bytes())
-            .and_then(|()| stdout.flush())
-            .map_err(|error| {
-                self.closed
-                    .store(error.kind() == io::ErrorKind::BrokenPipe, Ordering::Relaxed);
-                Error::at("write to", "standard output".as_ref())(error)
-            })
+        self.write(|stdout| write!(stdout, "{text}{end}"))
+    }
+
+    fn write(
+        &self,
+        fill: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>,
+    ) -> Result<()> {
+        let mut stdout = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+        let outcome = fill(&mut stdout).and_then(|()| stdout.flush());
+        // Dropping it would print the start of a value that failed.
+        drop(stdout.into_parts());
+        outcome.map_err(|error| {
+            self.closed
+                .store(error.kind() == io::ErrorKind::BrokenPipe, Ordering::Relaxed);
+            Error::at("write to", "standard output".as_ref())(error)
+        })
     }
 
     /// Whether the reader of standard output has gone.

@@ -15,6 +15,14 @@ pub fn append_at(file: &File, path: &Path, end: u64, bytes: &[u8]) -> Result<()>
     append(file, path, end, bytes, true)
 }
 
+/// As [`append_at`], but the sync is left to the caller.
+///
+/// # Errors
+/// As for [`append_at`].
+pub fn append_unsynced_at(file: &File, path: &Path, end: u64, bytes: &[u8]) -> Result<()> {
+    append(file, path, end, bytes, false)
+}
+
 pub(crate) fn append(
     mut file: &File,
     path: &Path,

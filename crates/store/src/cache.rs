@@ -63,11 +63,15 @@ pub(crate) fn build_of<T>() -> u64 {
     xxh3_64_with_seed(std::any::type_name::<T>().as_bytes(), *PROGRAM)
 }
 
-pub(crate) fn write_json(cache: &Path, header: &[u8], value: &impl Serialize) {
+/// Returns how many bytes that made.
+pub(crate) fn write_json(cache: &Path, header: &[u8], value: &impl Serialize) -> usize {
     let mut bytes = header.to_vec();
-    if serde_json::to_writer(&mut bytes, value).is_ok() {
-        write_cache(cache, bytes);
+    if serde_json::to_writer(&mut bytes, value).is_err() {
+        return 0;
     }
+    let size = bytes.len();
+    write_cache(cache, bytes);
+    size
 }
 
 /// The bytes that [`write_cache`] stored, or `None` if they are missing or not whole.

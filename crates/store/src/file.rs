@@ -74,6 +74,16 @@ fn swap(path: &Path, bytes: &[u8], sync: bool) -> io::Result<()> {
     if sync { sync_folder(folder) } else { Ok(()) }
 }
 
+/// Moves a file within one file system. Power loss keeps its new name, and may keep its old one too.
+///
+/// # Errors
+/// [`Error::Io`].
+pub fn move_file(from: &Path, to: &Path) -> Result<()> {
+    making_folder(to, || fs::rename(from, to))
+        .and_then(|()| sync_folder(folder_of(to)))
+        .map_err(Error::io("move", from))
+}
+
 /// Makes a folder and its parents, so that they survive power loss.
 ///
 /// # Errors

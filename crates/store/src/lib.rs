@@ -10,7 +10,7 @@
 //! use shogun_store::{Fold, Journal};
 //! use std::time::Duration;
 //!
-//! #[derive(Default, Serialize, Deserialize)]
+//! #[derive(Clone, Default, Serialize, Deserialize)]
 //! struct Total(i64);
 //!
 //! impl Fold for Total {
@@ -44,17 +44,19 @@ mod error;
 mod file;
 mod journal;
 mod lock;
+mod spelling;
 mod watch;
 mod yaml;
 
-pub use append::{Mark, append_at, keep_torn_tail};
+pub use append::{Mark, append_at, append_unsynced_at, keep_torn_tail};
 pub use cache::{cached, read_cache, write_cache};
 pub use error::{Error, Result};
 pub use file::{
-    Stamp, create_folder, data_file, decode_text, open_side_file, read_bytes, read_text, replace,
-    replace_unsynced, with_suffix,
+    Stamp, create_folder, data_file, decode_text, move_file, open_side_file, read_bytes, read_text,
+    replace, replace_unsynced, with_suffix,
 };
 pub use journal::{Fold, Journal, JournalWriter};
 pub use lock::Lock;
+pub use spelling::closest;
 pub use watch::Watcher;
 pub use yaml::{MAX_YAML_BYTES, from_yaml, from_yaml_within, lenient_bool, read_yaml, to_yaml};

@@ -73,14 +73,19 @@ impl Team {
         Ok(page)
     }
 
-    /// Brings `dashboard.md` up to date, and returns its text.
+    /// Brings `dashboard.md` up to date.
     ///
     /// # Errors
     /// As for [`dashboard`](Self::dashboard), or the file can't be written.
-    pub fn refresh_dashboard(&self) -> Result<String> {
-        let page = self.dashboard(&self.snapshot()?)?;
-        shogun_store::replace_unsynced(&self.home().dashboard(), page.as_bytes())?;
-        Ok(page)
+    pub fn refresh_dashboard(&self) -> Result<()> {
+        self.save_dashboard(&self.dashboard(&self.snapshot()?)?)
+    }
+
+    pub(crate) fn save_dashboard(&self, page: &str) -> Result<()> {
+        Ok(shogun_store::replace_unsynced(
+            &self.home().dashboard(),
+            page.as_bytes(),
+        )?)
     }
 }
 

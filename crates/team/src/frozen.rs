@@ -64,7 +64,8 @@ impl Team {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn reopen(&self) -> Result<Self> {
-        let team = Self::open(self.home().clone())?;
+        let mut team = Self::open(self.home().clone())?;
+        team.ledger = self.ledger.clone();
         match &self.frozen {
             Some(frozen) => team.freeze(frozen.clone()),
             None => Ok(team),
@@ -77,7 +78,7 @@ impl Team {
     /// The settings now name a CLI that was not described then.
     pub fn freeze(&self, frozen: std::sync::Arc<Frozen>) -> Result<Self> {
         let mut team = Self::with_settings(self.home().clone(), frozen.apply(self))?;
-        team.frozen = Some(frozen);
+        (team.frozen, team.ledger) = (Some(frozen), self.ledger.clone());
         Ok(team)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use shogun_ledger::{Ledger, Snapshot};
@@ -18,7 +18,9 @@ pub struct Team {
     home: Home,
     setup: Setup,
     words: OnceLock<Words>,
-    pub(crate) frozen: Option<std::sync::Arc<crate::Frozen>>,
+    /// Shared with its clones and with what it is reopened as, since it keeps what it last read.
+    pub(crate) ledger: Arc<OnceLock<Ledger>>,
+    pub(crate) frozen: Option<Arc<crate::Frozen>>,
 }
 
 /// Checked settings, and the roster that follows from them.
@@ -61,13 +63,19 @@ impl Team {
                 .transpose()?;
         }
         let setup = setup.ok_or_else(|| {
-            Error::refused(format!("no team in {}", home.root().display()))
-                .with_hint("`shogun init` makes one")
+            let within = Home::within(home.root());
+            let hint = if within.exists() {
+                format!("the home of that project is {}", within.root().display())
+            } else {
+                "`shogun init` makes one".to_owned()
+            };
+            Error::refused(format!("no team in {}", home.root().display())).with_hint(hint)
         })?;
         Ok(Self {
             home,
             setup,
             words: OnceLock::new(),
+            ledger: Arc::default(),
             frozen: None,
         })
     }
@@ -81,6 +89,7 @@ impl Team {
             setup: Setup::new(&home, settings)?,
             home,
             words: OnceLock::new(),
+            ledger: Arc::default(),
             frozen: None,
         })
     }
@@ -157,8 +166,10 @@ impl Team {
     }
 
     /// Its ledger. Change it through [`begin`](Self::begin), which also assigns and mails.
-    pub fn ledger(&self) -> Ledger {
-        Ledger::new(self.home.queue()).cache_in(self.home.cache().join("ledger"))
+    pub fn ledger(&self) -> &Ledger {
+        self.ledger.get_or_init(|| {
+            Ledger::new(self.home.queue()).cache_in(self.home.cache().join("ledger"))
+        })
     }
 
     /// Its ledger as it is now.

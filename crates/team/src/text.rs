@@ -48,16 +48,9 @@ pub fn markdown(line: &str) -> String {
 
 /// The next step after `name` was not found among `known`.
 pub fn suggest(name: &str, known: &[impl AsRef<str>]) -> String {
-    let name = one_line(name, 100).to_lowercase();
     let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
-    let distances = known
-        .iter()
-        .map(|known| (strsim::damerau_levenshtein(&name, known), known));
-    match distances
-        .filter(|(distance, known)| *distance <= known.len().div_ceil(3))
-        .min()
-    {
-        Some((_, near)) => format!("did you mean `{near}`?"),
+    match shogun_store::closest(name, &known) {
+        Some(near) => format!("did you mean `{near}`?"),
         None => format!("use one of {}", known.join(", ")),
     }
 }

@@ -78,3 +78,30 @@ fn keyed_sends_leave_the_archive_unread_even_after_a_writer_died() {
     assert_eq!(send_keyed(&bob, "new"), Receipt { id, repeat: true });
     assert_eq!(send_keyed(&bob, "5").id, "m5");
 }
+
+#[test]
+fn long_mail_that_moves_to_the_archive_whole_keeps_its_text_and_its_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let mailbox = shogun_mailbox::Mailbox::open(folder.path(), "reader").unwrap();
+    let texts = ["first\n", "second\n"].map(|line| line.repeat(60_000));
+    let send = |text: &str| {
+        mailbox
+            .send(shogun_mailbox::Draft::new("writer", text).key(&text[..5]))
+            .unwrap()
+    };
+    let ids = texts.each_ref().map(|text| {
+        let id = send(text).id;
+        assert_eq!(mailbox.read().unwrap().len(), 1);
+        assert_eq!(
+            std::fs::read_to_string(mailbox.path()).unwrap(),
+            "messages:\n"
+        );
+        id
+    });
+    assert!(texts.iter().all(|text| send(text).repeat));
+    let history = mailbox.history().unwrap();
+    assert!(history.iter().map(|message| &message.content).eq(&texts));
+
+    assert_eq!(mailbox.mark_unread(&ids[..1]).unwrap(), 1);
+    assert_eq!(mailbox.read().unwrap()[0].content, texts[0]);
+}

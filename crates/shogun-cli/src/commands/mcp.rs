@@ -1,5 +1,7 @@
 //! The team's verbs as MCP tools, on standard input and output.
 
+use std::sync::{Arc, OnceLock};
+
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -21,6 +23,7 @@ pub fn run(context: &Context) -> Result<()> {
         home: context.home()?,
         caller: context.caller()?,
         json: context.out.json,
+        first: Arc::default(),
     };
     server.tools()?;
     let runtime = tokio::runtime::Builder::new_current_thread()
@@ -48,6 +51,8 @@ pub fn run(context: &Context) -> Result<()> {
 struct Server {
     home: Home,
     caller: Caller,
+    /// The team as it was first opened, which keeps what it has read of the ledger.
+    first: Arc<OnceLock<Team>>,
     json: bool,
 }
 
@@ -122,8 +127,16 @@ fn without_stdin(help: &str) -> &str {
 }
 
 impl Server {
-    fn tools(&self) -> Result<Vec<Tool>> {
+    fn team(&self) -> Result<Team> {
+        if let Some(first) = self.first.get() {
+            return first.reopen();
+        }
         let team = Team::open(self.home.clone())?;
+        Ok(self.first.get_or_init(|| team).clone())
+    }
+
+    fn tools(&self) -> Result<Vec<Tool>> {
+        let team = self.team()?;
         let call = team.as_caller(&self.caller)?;
         let allowed = |offer: &Offer| {
             offer
@@ -139,7 +152,7 @@ impl Server {
     }
 
     fn perform(&self, verb: Verb, is_cancelled: impl Fn() -> bool) -> Result<String> {
-        let team = Team::open(self.home.clone())?;
+        let team = self.team()?;
         let reply = match verb {
             // Mail that comes after the client has stopped waiting must stay unread.
             Verb::Inbox(args) => {

@@ -1,8 +1,9 @@
-//! Folding a journal's file, starting from its cache where that still fits.
+//! Folding a journal's file, starting from an earlier fold where one still fits.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -12,7 +13,7 @@ use crate::cache::{build_of, write_json};
 use crate::{Error, Result, decode_text, from_yaml_within, read_bytes, read_cache};
 
 pub(super) struct Loaded<S> {
-    pub state: S,
+    pub state: Arc<S>,
     /// The file's size without `torn`.
     pub length: u64,
     pub torn: Vec<u8>,
@@ -22,21 +23,36 @@ pub(super) struct Loaded<S> {
 
 /// The state after the first `length` bytes of a journal.
 #[derive(Default)]
-struct Prefix<S> {
-    state: S,
-    length: u64,
+pub(super) struct Prefix<S> {
+    pub state: Arc<S>,
+    pub length: u64,
     hasher: Xxh3Default,
     cache_size: usize,
+    /// How many of the bytes came after the last cache that this process saw.
+    uncached: usize,
 }
 
+impl<S> Prefix<S> {
+    /// Takes in `bytes`, after which the state is `state`.
+    pub fn extended(mut self, bytes: &[u8], state: Arc<S>) -> Self {
+        self.hasher.update(bytes);
+        self.length += bytes.len() as u64;
+        self.uncached += bytes.len();
+        Self { state, ..self }
+    }
+}
+
+/// `memory` has the last fold that this process made, and is given this one.
 pub(super) fn load<S: Fold>(
     mut file: &File,
     path: &Path,
     cache: Option<&Path>,
+    memory: &mut Option<Prefix<S>>,
 ) -> Result<Loaded<S>> {
-    let mut prefix = match cache.map(|cache| resume(file, cache)) {
-        Some(Some(prefix)) => prefix,
-        _ => {
+    let fits = |last: &Prefix<S>| hash_if(file, last.length, last.hasher.digest()).is_some();
+    let mut prefix = match memory.take().filter(fits).or_else(|| resume(file, cache?)) {
+        Some(prefix) => prefix,
+        None => {
             file.rewind().map_err(Error::io("read", path))?;
             Prefix::<S>::default()
         }
@@ -65,7 +81,7 @@ pub(super) fn load<S: Fold>(
             decode_text(document.bytes, path)
                 .and_then(|text| from_yaml_within(&text, path, MAX_ENTRY_BYTES))
         };
-        prefix.state.apply(entry.map_err(|error| {
+        Arc::make_mut(&mut prefix.state).apply(entry.map_err(|error| {
             let file = read_bytes(path).ok().flatten().unwrap_or_default();
             let cached = file.get(..prefix.length as usize).unwrap_or_default();
             error.after(cached).after(&tail[..document.start])
@@ -74,22 +90,25 @@ pub(super) fn load<S: Fold>(
 
     let length = prefix.length + whole.len() as u64;
     let ends_a_line = whole.last().is_none_or(|byte| *byte == b'\n');
-    // Parsing a byte of YAML costs about as much as saving some dozens of JSON, and the tail is
-    // parsed by every reader. An entry that is not closed could still grow.
-    if let Some(cache) = cache
-        && whole.len() > 1024 + prefix.cache_size / 128
-        && documents
-            .last()
-            .is_some_and(|last| last.is_closed || last.is_blank())
-        && ends_a_line
-        && !is_utf16
-    {
-        prefix.hasher.update(whole);
-        let header = [build_of::<S>(), length, prefix.hasher.digest()].map(u64::to_le_bytes);
-        write_json(cache, header.as_flattened(), &prefix.state);
+    let state = prefix.state.clone();
+    // An entry that is not closed could still grow.
+    let is_closed = documents
+        .last()
+        .is_none_or(|last| last.is_closed || last.is_blank());
+    if is_closed && ends_a_line && !is_utf16 {
+        let prefix = memory.insert(prefix.extended(whole, state.clone()));
+        // Parsing a byte of YAML costs about as much as saving some dozens of JSON, and the tail is
+        // parsed by every new reader. One that follows the file in memory saves it for them less often.
+        let is_due = whole.len() > 1024 + prefix.cache_size / 128
+            || prefix.uncached > 1024 + prefix.cache_size / 8;
+        if let Some(cache) = cache.filter(|_| is_due) {
+            let header = [build_of::<S>(), length, prefix.hasher.digest()].map(u64::to_le_bytes);
+            prefix.cache_size = write_json(cache, header.as_flattened(), &*state);
+            prefix.uncached = 0;
+        }
     }
     Ok(Loaded {
-        state: prefix.state,
+        state,
         length,
         torn: torn.to_vec(),
         ends_a_line,
@@ -107,15 +126,22 @@ fn resume<S: Fold>(file: &File, cache: &Path) -> Option<Prefix<S>> {
     if build != build_of::<S>() {
         return None;
     }
-    let hasher = hash(file.take(length))
-        .ok()
-        .filter(|hasher| hasher.digest() == digest)?;
+    let hasher = hash_if(file, length, digest)?;
     Some(Prefix {
-        state: serde_json::from_slice(json).ok()?,
+        state: Arc::new(serde_json::from_slice(json).ok()?),
         length,
         hasher,
         cache_size: saved.len(),
+        uncached: 0,
     })
+}
+
+/// The hasher of the file's first `length` bytes, if they have this `digest`. Reads that far.
+fn hash_if(mut file: &File, length: u64, digest: u64) -> Option<Xxh3Default> {
+    file.rewind()
+        .and_then(|()| hash(file.take(length)))
+        .ok()
+        .filter(|hasher| hasher.digest() == digest)
 }
 
 /// Streams through one small buffer: fresh memory for the whole file would cost more than hashing.

@@ -3,9 +3,10 @@
 mod documents;
 mod load;
 
+use std::fmt;
 use std::fs::File;
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -16,14 +17,14 @@ use crate::file::{folder_of, if_present, sync_folder};
 use crate::{
     Error, Lock, Result, decode_text, keep_torn_tail, read_bytes, replace, to_yaml, with_suffix,
 };
-use load::{Loaded, load};
+use load::{Loaded, Prefix, load};
 
 const MAX_ENTRY_BYTES: usize = 256 << 20;
 
 /// State that is built by applying entries in order, starting from its default.
 ///
 /// The state is cached as JSON, so it must come back from JSON unchanged.
-pub trait Fold: Default + Serialize + DeserializeOwned {
+pub trait Fold: Clone + Default + Serialize + DeserializeOwned {
     /// One change.
     type Entry: Serialize + DeserializeOwned;
 
@@ -44,20 +45,26 @@ pub trait Fold: Default + Serialize + DeserializeOwned {
 /// lacks the closing `...` was cut by a crash: readers ignore it, and the next writer moves it to
 /// `PATH.torn`. Any other damage is an error that names the line. A person may edit the file, and
 /// add entries after a plain `---`. An entry may be 256 MiB.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Journal<S> {
     path: PathBuf,
     cache: Option<PathBuf>,
-    state: PhantomData<fn() -> S>,
+    memory: Memory<S>,
 }
 
-impl<S> Clone for Journal<S> {
-    fn clone(&self) -> Self {
-        Self {
-            path: self.path.clone(),
-            cache: self.cache.clone(),
-            state: PhantomData,
-        }
+/// The last fold, shared by a journal's clones and writers.
+#[derive(Clone, Default)]
+struct Memory<S>(Arc<Mutex<Option<Prefix<S>>>>);
+
+impl<S> Memory<S> {
+    fn lock(&self) -> MutexGuard<'_, Option<Prefix<S>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<S> fmt::Debug for Memory<S> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Memory").finish_non_exhaustive()
     }
 }
 
@@ -67,7 +74,7 @@ impl<S: Fold> Journal<S> {
         Self {
             path: path.into(),
             cache: None,
-            state: PhantomData,
+            memory: Memory::default(),
         }
     }
 
@@ -91,10 +98,27 @@ impl<S: Fold> Journal<S> {
     /// # Errors
     /// [`Error::Invalid`] for a damaged entry, or [`Error::Io`].
     pub fn read(&self) -> Result<S> {
-        let attempt = || {
+        let state = self.read_after(&mut None)?;
+        Ok(Arc::unwrap_or_clone(state))
+    }
+
+    /// As [`read`](Self::read), for a process that reads often: the journal and its clones keep the
+    /// state, check it against the file's bytes each time, and parse only what was added.
+    ///
+    /// # Errors
+    /// Those of [`read`](Self::read).
+    pub fn read_shared(&self) -> Result<Arc<S>> {
+        self.read_after(&mut self.memory.lock())
+    }
+
+    fn read_after(&self, memory: &mut Option<Prefix<S>>) -> Result<Arc<S>> {
+        let mut attempt = || {
             let file = if_present(crate::data_file().open(&self.path))
                 .map_err(Error::io("read", &self.path))?;
-            file.map_or_else(|| Ok(S::default()), |file| Ok(self.load(&file)?.state))
+            file.map_or_else(
+                || Ok(Arc::default()),
+                |file| Ok(load(&file, &self.path, self.cache.as_deref(), memory)?.state),
+            )
         };
         // A read that spans the repair of a torn tail sees a mix of old and new bytes.
         attempt().or_else(|_| attempt())
@@ -126,12 +150,18 @@ impl<S: Fold> Journal<S> {
             state: loaded.state,
             length: loaded.length,
             ends_a_line: loaded.ends_a_line,
+            memory: self.memory.clone(),
             _lock: lock,
         })
     }
 
     fn load(&self, file: &File) -> Result<Loaded<S>> {
-        load(file, &self.path, self.cache.as_deref())
+        load(
+            file,
+            &self.path,
+            self.cache.as_deref(),
+            &mut self.memory.lock(),
+        )
     }
 }
 
@@ -141,9 +171,10 @@ pub struct JournalWriter<S> {
     path: PathBuf,
     /// `None` after a rewrite, until the next append.
     file: Option<File>,
-    state: S,
+    state: Arc<S>,
     length: u64,
     ends_a_line: bool,
+    memory: Memory<S>,
     _lock: Lock,
 }
 
@@ -151,11 +182,6 @@ impl<S: Fold> JournalWriter<S> {
     /// The state after every entry so far.
     pub fn state(&self) -> &S {
         &self.state
-    }
-
-    /// Releases the lock and keeps the state.
-    pub fn into_state(self) -> S {
-        self.state
     }
 
     /// The journal's size in bytes.
@@ -197,7 +223,8 @@ impl<S: Fold> JournalWriter<S> {
         }
         self.file = None;
         replace(&self.path, text.as_bytes())?;
-        (self.state, self.length, self.ends_a_line) = (state, text.len() as u64, true);
+        (self.state, self.length, self.ends_a_line) = (state.into(), text.len() as u64, true);
+        *self.memory.lock() = Some(Prefix::default().extended(text.as_bytes(), self.state.clone()));
         Ok(())
     }
 
@@ -214,9 +241,20 @@ impl<S: Fold> JournalWriter<S> {
             sync_folder(folder_of(&self.path)).map_err(Error::io("write", &self.path))?;
         }
         append(file, &self.path, self.length, text.as_bytes(), sync)?;
+        let mut memory = self.memory.lock();
+        let is_ours = |last: &mut Prefix<S>| {
+            last.length == self.length && Arc::ptr_eq(&last.state, &self.state)
+        };
+        // While the memory shares the state, changing it would copy it.
+        let emptied = memory
+            .take_if(is_ours)
+            .map(|last| last.extended(&[], Arc::default()));
+        Arc::make_mut(&mut self.state).apply(entry);
+        if let Some(last) = emptied {
+            *memory = Some(last.extended(text.as_bytes(), self.state.clone()));
+        }
         self.length += text.len() as u64;
         self.ends_a_line = true;
-        self.state.apply(entry);
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Notes(Vec<String>);
 
 #[derive(Serialize, Deserialize)]
@@ -174,7 +174,7 @@ fn a_rewrite_replaces_the_state_and_takes_appends() {
         })
         .unwrap();
     assert_eq!(writer.len(), fs::metadata(journal.path()).unwrap().len());
-    assert_eq!(writer.into_state().0, ["new", "next"]);
+    assert_eq!(writer.state().0, ["new", "next"]);
     assert_eq!(journal.read().unwrap().0, ["new", "next"]);
 }
 
@@ -253,4 +253,38 @@ proptest! {
             prop_assert_eq!(journal.read().unwrap().0, expected);
         }
     }
+}
+
+#[test]
+fn a_shared_read_parses_only_what_was_added_and_never_misses_a_change() {
+    let (_folder, journal) = journal_of(&["one", "two"]);
+    let other = Journal::<Notes>::new(journal.path());
+    let read = || {
+        let before = APPLIED.get();
+        let notes = journal.read_shared().unwrap();
+        (notes.0.join(" "), APPLIED.get() - before)
+    };
+    let earlier = journal.read_shared().unwrap();
+    assert_eq!(read(), ("one two".into(), 0));
+    add(&other, "three");
+    assert_eq!(read(), ("one two three".into(), 1));
+    add(&journal.clone(), "four");
+    assert_eq!(read(), ("one two three four".into(), 0));
+    assert_eq!(earlier.0, ["one", "two"]);
+
+    edit(&journal, |text| text.replace("one", "uno"));
+    assert_eq!(read(), ("uno two three four".into(), 4));
+    edit(&journal, |text| text + "---\ntext: fi");
+    assert_eq!(read().0, "uno two three four fi");
+    edit(&journal, |text| text + "ve\n");
+    assert_eq!(read().0, "uno two three four five");
+    let text = "anew".to_owned();
+    other
+        .lock(PATIENCE)
+        .unwrap()
+        .rewrite([Note { text }])
+        .unwrap();
+    assert_eq!(read(), ("anew".into(), 1));
+    fs::remove_file(journal.path()).unwrap();
+    assert_eq!(read().0, "");
 }

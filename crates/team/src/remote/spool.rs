@@ -94,15 +94,14 @@ impl Spool {
         let _turn = Lock::acquire(&self.folder.join("order.lock"), LOCK_TIMEOUT)?;
         // The clock only keeps ids from repeating if the counter is lost; the counter gives the order.
         let counter = self.folder.join("last");
-        let last = fs::read_to_string(&counter)
-            .ok()
-            .and_then(|text| text.parse::<i128>().ok())
+        let last = shogun_store::read_cache(&counter)
+            .and_then(|bytes| String::from_utf8(bytes).ok()?.parse::<i128>().ok())
             .unwrap_or(0);
         let id = format!(
             "{:020}",
             jiff::Timestamp::now().as_nanosecond().max(last + 1)
         );
-        shogun_store::replace_unsynced(&counter, id.as_bytes())?;
+        shogun_store::write_cache(&counter, id.clone().into());
         shogun_store::replace(&self.file("out", &id), &serde_json::to_vec(&errand(&id)?)?)?;
         Ok(id)
     }

@@ -109,7 +109,7 @@ impl Run for TasksArgs {
             return Ok(if self.all {
                 ledger.all_tasks()?
             } else {
-                ledger.into_open_tasks()
+                ledger.open_tasks().cloned().collect()
             });
         };
         let mut tasks = ledger
@@ -178,11 +178,12 @@ impl Run for DashboardArgs {
     const ACCESS: Access = Access::Anyone;
 
     fn run(self, call: &Call<'_>) -> Result<Page> {
-        let text = match call.agent {
-            // The file lies outside the folders that an agent's sandbox may write.
-            Some(_) => call.team.dashboard(&call.team.snapshot()?)?,
-            None => call.team.refresh_dashboard()?,
-        };
+        let text = call.team.dashboard(&call.team.snapshot()?)?;
+        // The file lies outside the folders that an agent's sandbox may write.
+        if call.agent.is_none() {
+            // It is only a copy, and a home that is read-only can still be looked at.
+            let _ = call.team.save_dashboard(&text);
+        }
         Ok(Page { text })
     }
 }
