@@ -41,7 +41,7 @@ pub use backend::{
 pub use launch::{Flags, Host};
 pub use lifecycle::{
     Explanation, Finding, PaneStatus, Panes, PlannedPane, Preview, Started, StartedAgent, Stopped,
-    Verdict, check_cli, doctor, down, draft_team, explain_agent, explain_screen, init_team, keep,
-    preview, session_status, supervise, up, up_clean,
+    Verdict, check_cli, doctor, down, draft_team, explain_agent, init_team, keep, preview,
+    session_status, supervise, up, up_clean,
 };
 pub use runner::{Chore, ChoreResult, chores, run};

@@ -198,11 +198,16 @@ fn ask(change: &mut Change<'_>, agent: &str, matter: Option<Matter>) -> Result<O
             }
         }
     });
-    let key = asked.as_ref().and_then(|asked| asked.key.clone());
+    // A dialog gains answers once its command is known.
+    let is_same = |open: &NewDecision| {
+        asked
+            .as_ref()
+            .is_some_and(|asked| (&asked.key, &asked.options) == (&open.key, &open.options))
+    };
     change.withdraw(|decision| {
         let dialog =
             decision.asked.kind == DecisionKind::Permission && decision.asked.from == agent;
-        (dialog || key_after(WATCH, agent, decision).is_some()) && decision.asked.key != key
+        (dialog || key_after(WATCH, agent, decision).is_some()) && !is_same(&decision.asked)
     })?;
     let Some(asked) = asked else { return Ok(None) };
     let text = one_line(&asked.text, 200);

@@ -10,19 +10,30 @@ impl Tmux {
     /// Control characters other than tab and newline are left out, so the text cannot end the
     /// paste and go on as keys. Fails with [`Error::NotListening`] as [`Tmux::press`] does.
     pub fn paste(&self, pane: &PaneId, text: &str) -> Result<(), Error> {
+        self.paste_and_press(pane, text, &[])
+    }
+
+    /// [Pastes](Self::paste) `text` and [presses](Self::press) `keys` in one step of the server's,
+    /// so that no key of the person's comes between them.
+    pub fn paste_and_press(&self, pane: &PaneId, text: &str, keys: &[&str]) -> Result<(), Error> {
         let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
-        if text.is_empty() {
+        let mut script = Script::default();
+        if !text.is_empty() {
+            // The server runs a script without a break, so callers can share one buffer name.
+            let buffer = "shogun-paste";
+            script.push_with(SetBuffer::new().buffer_name(buffer).build(), &[text]);
+            let paste = PasteBuffer::new()
+                .delete()
+                .bracket_codes()
+                .buffer_name(buffer);
+            script.push(paste.target_pane(pane.as_str()).build());
+        }
+        if !keys.is_empty() {
+            script.push_with(SendKeys::new().target_pane(pane.as_str()).build(), keys);
+        }
+        if script.as_str().is_empty() {
             return Ok(());
         }
-        // The server runs a script without a break, so callers can share one buffer name.
-        let buffer = "shogun-paste";
-        let mut script = Script::default();
-        script.push_with(SetBuffer::new().buffer_name(buffer).build(), &[text]);
-        let paste = PasteBuffer::new()
-            .delete()
-            .bracket_codes()
-            .buffer_name(buffer);
-        script.push(paste.target_pane(pane.as_str()).build());
         self.run_if_listening(pane, &script)
     }
 
@@ -31,9 +42,7 @@ impl Tmux {
     /// Fails with [`Error::NotListening`], having typed nothing, if the pane's program has ended
     /// or the person is scrolling in it.
     pub fn press(&self, pane: &PaneId, keys: &[&str]) -> Result<(), Error> {
-        let mut script = Script::default();
-        script.push_with(SendKeys::new().target_pane(pane.as_str()).build(), keys);
-        self.run_if_listening(pane, &script)
+        self.paste_and_press(pane, "", keys)
     }
 
     /// Takes the pane out of copy mode.

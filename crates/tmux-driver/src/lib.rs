@@ -36,4 +36,4 @@ pub use error::Error;
 pub use owner::{Grid, Owner, PaneSpec};
 pub use pane::{Capture, Pane, PaneId, Process};
 pub use program::Program;
-pub use server::Tmux;
+pub use server::{Prepared, Tmux};

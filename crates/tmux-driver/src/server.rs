@@ -3,6 +3,7 @@ use std::{
     io::{ErrorKind, Write},
     path::PathBuf,
     process::{Child, Command, Stdio},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -18,6 +19,22 @@ use crate::{Error, Owner, PaneId, script::Script};
 #[derive(Debug, Clone, Default)]
 pub struct Tmux {
     flags: Vec<OsString>,
+    /// Clients that are connected, and wait for a script.
+    ready: Arc<Mutex<Vec<Child>>>,
+}
+
+/// Clients that [`Tmux::prepare`] started. Dropping it ends those that were not used.
+#[derive(Debug)]
+#[must_use = "the clients end when it is dropped"]
+pub struct Prepared(Tmux);
+
+impl Drop for Prepared {
+    fn drop(&mut self) {
+        for mut client in self.0.ready().drain(..) {
+            // Waiting closes its input, and an empty script does nothing.
+            let _ = client.wait();
+        }
+    }
 }
 
 impl Tmux {
@@ -43,7 +60,24 @@ impl Tmux {
 
     fn flag(mut self, flag: &str, value: impl Into<OsString>) -> Self {
         self.flags.extend([flag.into(), value.into()]);
+        self.ready = Arc::default();
         self
+    }
+
+    /// Starts the clients for the next `calls` now, side by side. Most of a call is that start.
+    pub fn prepare(&self, calls: usize) -> Prepared {
+        // One that can't start is reported by the call that tries again.
+        self.ready()
+            .extend((0..calls).flat_map(|_| self.client(&[])));
+        Prepared(self.clone())
+    }
+
+    fn ready(&self) -> MutexGuard<'_, Vec<Child>> {
+        self.ready.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn client(&self, first: &[&str]) -> Result<Child, Error> {
+        spawn(self.command().args(first).args(["source-file", "-"]))
     }
 
     /// The sessions and panes that are marked with `token`.
@@ -117,7 +151,8 @@ impl Tmux {
         if script.as_str().is_empty() {
             return Ok(String::new());
         }
-        let mut child = spawn(self.command().args(first).args(["source-file", "-"]))?;
+        let ready = self.ready().pop_if(|_| first.is_empty());
+        let mut child = ready.map_or_else(|| self.client(first), Ok)?;
         let mut stdin = child.stdin.take().expect("stdin is piped");
         // tmux prints nothing until it has read everything. If it stops reading, stderr says why.
         let _ = writeln!(stdin, "{}", script.as_str());

@@ -392,3 +392,20 @@ fn a_renewed_environment_reaches_the_next_program() {
     server.open(&spec);
     until(|| server.file("out").ends_with("\nyes|\n"));
 }
+
+#[test]
+fn prepared_clients_hold_up_no_other_and_see_the_server_as_it_is_when_used() {
+    let server = Server::new();
+    let pane = server.recorder("typed");
+    let prepared = server.tmux.prepare(3);
+    server.raw(&["copy-mode", "-t", pane.as_str()]);
+    assert!(server.tmux.capture(&pane).unwrap().pane.in_mode);
+    server.raw(&["copy-mode", "-q", "-t", pane.as_str()]);
+    server
+        .tmux
+        .paste_and_press(&pane, "hello", &["Enter"])
+        .unwrap();
+    drop(prepared);
+    server.tmux.press(&pane, &["y"]).unwrap();
+    until(|| server.file("typed") == "\u{1b}[200~hello\u{1b}[201~\ry");
+}

@@ -37,29 +37,24 @@ pub fn explain(args: Explain, context: &Context) -> Result<()> {
                 shogun_store::read_text(&file)?
                     .ok_or_else(|| Error::at("read", &file)("no such file"))?
             };
-            supervisor::explain_screen(&settings(context)?.clis.get(&cli.to_lowercase())?, &capture)
+            let adapter = settings(context)?.clis.get(&cli.to_lowercase())?;
+            adapter.read_screen(&capture).into()
         }
         _ => supervisor::explain_agent(&context.team()?, &args.agent.unwrap_or_default())?,
     };
     context.out.print(&explanation, || {
-        let typing = if explanation.can_type {
-            "safe"
-        } else {
-            "not safe"
-        };
+        let reading = &explanation.reading;
+        let typing = if reading.can_type { "safe" } else { "not safe" };
         let facts = [
-            ("state", Some(explanation.state.as_str())),
-            ("rule", Some(&explanation.rule)),
+            ("state", Some(reading.state.as_str())),
+            ("rule", Some(&reading.rule)),
             ("typing", Some(typing)),
-            ("draft", explanation.draft.as_deref()),
+            ("draft", reading.draft.as_deref()),
             (
                 "dialog",
-                explanation
-                    .dialog
-                    .as_ref()
-                    .map(|dialog| dialog.text.as_str()),
+                reading.dialog.as_ref().map(|dialog| dialog.text.as_str()),
             ),
-            ("limit", explanation.limit.as_deref()),
+            ("limit", reading.limit.as_deref()),
             ("held", explanation.held.as_deref()),
         ];
         let line = |(name, fact): (&str, Option<&str>)| {

@@ -27,11 +27,14 @@ pub trait Backend: Send {
     /// Ends the agent's process and gives up its place.
     fn stop(&mut self, agent: &str) -> Result<(), BackendError>;
 
+    /// Says that so many looks and keys are about to be asked for, or with 0 that no more are.
+    fn expect_calls(&mut self, _calls: usize) {}
+
     /// What the agent's screen shows now.
     fn capture(&mut self, agent: &str) -> Result<Snapshot, BackendError>;
 
-    /// Types `text` as one bracketed paste, without submitting it.
-    fn paste(&mut self, agent: &str, text: &str) -> Result<(), BackendError>;
+    /// Types `text` as one bracketed paste, and presses Enter.
+    fn submit(&mut self, agent: &str, text: &str) -> Result<(), BackendError>;
 
     /// Presses keys named as tmux names them: `Enter`, `Escape`, `C-u`.
     fn press(&mut self, agent: &str, keys: &[&str]) -> Result<(), BackendError>;

@@ -122,7 +122,7 @@ impl Backend for SubprocessBackend {
         Err(BackendError::Unsupported("show a screen"))
     }
 
-    fn paste(&mut self, _: &str, _: &str) -> Result<(), BackendError> {
+    fn submit(&mut self, _: &str, _: &str) -> Result<(), BackendError> {
         Err(BackendError::Unsupported("type"))
     }
 

@@ -26,6 +26,7 @@ pub(crate) struct TmuxBackend {
     panes: HashMap<String, PaneId>,
     watched: HashSet<u32>,
     listener: Option<Listener>,
+    prepared: Option<driver::Prepared>,
 }
 
 impl TmuxBackend {
@@ -36,6 +37,7 @@ impl TmuxBackend {
             panes: HashMap::new(),
             watched: HashSet::new(),
             listener: None,
+            prepared: None,
         }
     }
 
@@ -164,6 +166,11 @@ impl Backend for TmuxBackend {
             .map_err(tmux_error)?)
     }
 
+    fn expect_calls(&mut self, calls: usize) {
+        self.prepared = None;
+        self.prepared = (calls > 0).then(|| self.owner.tmux().prepare(calls));
+    }
+
     fn capture(&mut self, agent: &str) -> Result<Snapshot, BackendError> {
         let capture = self
             .on_pane(agent, |tmux, pane| tmux.capture_all([pane], &OPTIONS))?
@@ -172,9 +179,11 @@ impl Backend for TmuxBackend {
         Ok(snapshot(capture))
     }
 
-    fn paste(&mut self, agent: &str, text: &str) -> Result<(), BackendError> {
+    fn submit(&mut self, agent: &str, text: &str) -> Result<(), BackendError> {
         self.refuse_shell(agent)?;
-        self.on_pane(agent, |tmux, pane| tmux.paste(pane, text))
+        self.on_pane(agent, |tmux, pane| {
+            tmux.paste_and_press(pane, text, &["Enter"])
+        })
     }
 
     fn press(&mut self, agent: &str, keys: &[&str]) -> Result<(), BackendError> {

@@ -1,7 +1,7 @@
 //! Why a screen is read as it is: `shogun explain`, and `shogun status --session`.
 
 use serde::Serialize;
-use shogun_cli_adapters::{Adapter, Catalog, Dialog, State};
+use shogun_cli_adapters::{Catalog, Reading, State};
 use shogun_team::presence::Overview;
 use shogun_team::text::suggest;
 use shogun_team::{Error, Result, Team};
@@ -14,45 +14,30 @@ use crate::backend::tmux::{OPTIONS, is_shell, tmux_error};
 /// A state, and the evidence for it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
-    /// What the CLI is doing.
-    pub state: State,
-    /// The screen rule that matched, or the fact that outranks the screen.
-    pub rule: String,
-    /// Whether a nudge could be typed without harm.
-    pub can_type: bool,
-    /// What its input box holds.
-    pub draft: Option<String>,
-    /// What it asks.
-    pub dialog: Option<Dialog>,
-    /// The notice of its rate limit.
-    pub limit: Option<String>,
+    /// What the screen shows. A fact that outranks the screen stands in the place of its rule.
+    #[serde(flatten)]
+    pub reading: Reading,
     /// Why the supervisor holds its mail back.
     pub held: Option<String>,
 }
 
-impl Explanation {
-    fn plain(state: State, rule: &str) -> Self {
+impl From<Reading> for Explanation {
+    fn from(reading: Reading) -> Self {
         Self {
-            state,
-            rule: rule.to_owned(),
-            can_type: false,
-            draft: None,
-            dialog: None,
-            limit: None,
+            reading,
             held: None,
         }
     }
 }
 
-/// Reads what `tmux capture-pane -p -e` printed.
-pub fn explain_screen(adapter: &Adapter, capture: &str) -> Explanation {
-    let reading = adapter.read_screen(capture);
-    Explanation {
-        can_type: reading.can_type,
-        draft: reading.draft,
-        dialog: reading.dialog,
-        limit: reading.limit,
-        ..Explanation::plain(reading.state, &reading.rule)
+fn plain(state: State, rule: &str) -> Reading {
+    Reading {
+        state,
+        rule: rule.to_owned(),
+        can_type: false,
+        draft: None,
+        dialog: None,
+        limit: None,
     }
 }
 
@@ -67,32 +52,36 @@ pub fn explain_agent(team: &Team, agent: &str) -> Result<Explanation> {
         .agents
         .remove(agent.id.as_str());
     let panes = Panes::of(team);
-    let mut explanation = match (panes.find(agent.id.as_str()), &seen) {
-        (Err(_), Some(seen)) => Explanation::plain(seen.state, "no-screen"),
+    let mut reading = match (panes.find(agent.id.as_str()), &seen) {
+        (Err(_), Some(seen)) => plain(seen.state, "no-screen"),
         (Err(error), None) => return Err(error),
         (Ok((_, pane)), _) => {
             let snapshot = panes.capture(agent.id.as_str())?;
-            let mut explanation = match snapshot.life {
-                Life::Vacant => Explanation::plain(State::Exited, "no-cli-started"),
-                Life::Exited { .. } => Explanation::plain(State::Exited, "process-ended"),
+            let mut reading = match snapshot.life {
+                Life::Vacant => plain(State::Exited, "no-cli-started"),
+                Life::Exited { .. } => plain(State::Exited, "process-ended"),
                 // The pane knows its CLI better than the settings, where a switch may be waiting.
-                Life::Running { .. } => {
-                    explain_screen(&team.settings().clis.get(&pane.options[2])?, &snapshot.ansi)
-                }
+                Life::Running { .. } => team
+                    .settings()
+                    .clis
+                    .get(&pane.options[2])?
+                    .read_screen(&snapshot.ansi),
             };
-            explanation.can_type &= !snapshot.copy_mode;
-            explanation
+            reading.can_type &= !snapshot.copy_mode;
+            reading
         }
     };
-    if let Some(seen) = seen {
-        let looks_free = matches!(explanation.state, State::Idle | State::Drafting);
+    if let Some(seen) = &seen {
+        let looks_free = matches!(reading.state, State::Idle | State::Drafting);
         if looks_free && matches!(seen.state, State::Busy | State::Limited) {
-            explanation.rule = format!("hooks (the screen alone reads as {})", explanation.state);
-            (explanation.state, explanation.can_type) = (seen.state, false);
+            reading.rule = format!("hooks (the screen alone reads as {})", reading.state);
+            (reading.state, reading.can_type) = (seen.state, false);
         }
-        explanation.held = seen.held;
     }
-    Ok(explanation)
+    Ok(Explanation {
+        reading,
+        held: seen.and_then(|seen| seen.held),
+    })
 }
 
 /// One pane of any tmux session.
@@ -147,16 +136,11 @@ pub fn session_status(
         let adapter = option(1)
             .and_then(|cli| catalog.get(&cli).ok())
             .or_else(|| catalog.recognise(&pane.command, &ansi));
-        let explanation = match adapter
-            .as_ref()
-            .map(|adapter| explain_screen(adapter, &ansi))
-        {
-            _ if matches!(pane.process, Process::Ended(_)) => {
-                Explanation::plain(State::Exited, "process-ended")
-            }
+        let reading = match adapter.as_ref().map(|adapter| adapter.read_screen(&ansi)) {
+            _ if matches!(pane.process, Process::Ended(_)) => plain(State::Exited, "process-ended"),
             Some(read) if !matches!(read.state, State::Unknown | State::Starting) => read,
-            _ if is_shell(&pane.command) => Explanation::plain(State::Exited, "shell"),
-            read => read.unwrap_or_else(|| Explanation::plain(State::Unknown, "no-known-cli")),
+            _ if is_shell(&pane.command) => plain(State::Exited, "shell"),
+            read => read.unwrap_or_else(|| plain(State::Unknown, "no-known-cli")),
         };
         PaneStatus {
             id: option(0).unwrap_or_else(|| pane.id.to_string()),
@@ -164,8 +148,8 @@ pub fn session_status(
             cli: adapter.map(|adapter| adapter.name().to_owned()),
             model: option(2),
             task: option(3),
-            state: explanation.state,
-            rule: explanation.rule,
+            state: reading.state,
+            rule: reading.rule,
         }
     };
     let captures = tmux

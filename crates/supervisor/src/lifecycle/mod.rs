@@ -18,7 +18,7 @@ use shogun_team::{Home, Result};
 
 pub use doctor::{Finding, Verdict, doctor};
 pub use down::{Stopped, down};
-pub use explain::{Explanation, PaneStatus, explain_agent, explain_screen, session_status};
+pub use explain::{Explanation, PaneStatus, explain_agent, session_status};
 pub use first_home::{draft_team, init_team};
 pub use panes::Panes;
 pub use preview::{PlannedPane, Preview, preview};

@@ -183,6 +183,8 @@ pub struct Dialog {
     pub key: String,
     /// The question, as shown.
     pub text: String,
+    /// The command that a hook last asked permission for, which may be told after the dialog shows.
+    pub command: Option<String>,
     /// A first-run question, such as login or folder trust, whose answer the CLI saves.
     pub first_run: bool,
 }

@@ -12,6 +12,8 @@ const SETTLE: Duration = Duration::from_secs(3);
 /// A draft can hide a turn that no hook told of, so one is watched for a while.
 const DRAFT_WATCH: Duration = Duration::from_secs(60);
 const QUICK_POLL: Duration = Duration::from_millis(20);
+/// About what a CLI takes from a prompt to its hook, during which a look would only slow it.
+const HOOK_DELAY: Duration = Duration::from_millis(150);
 const SLOW_POLL: Duration = Duration::from_secs(1);
 
 /// The last look at a pane.
@@ -95,6 +97,11 @@ impl View {
         self.poll_from = now;
     }
 
+    /// Looks again once a hook has had time to say that a turn began.
+    pub fn expect_hook(&mut self, now: Instant) {
+        self.expect_change(now + HOOK_DELAY);
+    }
+
     /// Whether the screen was read in this very step. If not, asks for a look,
     /// whose answer brings the caller here again.
     pub fn is_current(&mut self, step: &mut Step) -> bool {
@@ -111,6 +118,7 @@ impl Agent {
         self.fresh = report.fresh;
         self.waking.has_channel = report.channel;
         let Some(signal) = report.signal else { return };
+        self.waking.has_hooks |= signal == Signal::Working;
         match signal {
             Signal::SessionStarted => self.session_started(step),
             Signal::Working | Signal::Asking => {

@@ -23,6 +23,8 @@ const NUDGES_BEFORE_RESET: u32 = 2;
 #[derive(Debug, Default)]
 pub(super) struct Waking {
     pub has_channel: bool,
+    /// A hook of this CLI has reported a turn.
+    pub has_hooks: bool,
     channel_broken: bool,
     pending: Option<Pending>,
     woken: Option<Woken>,
@@ -323,13 +325,16 @@ impl Agent {
     }
 
     fn send(&mut self, step: &mut Step, what: Sent, action: Action) {
+        match what {
+            Sent::Channel | Sent::Paste if self.waking.has_hooks => self.view.expect_hook(step.now),
+            _ => self.view.expect_change(step.now),
+        }
         self.waking.pending = Some(Pending {
             what,
             at: step.now,
             enters: 1,
             announced: false,
         });
-        self.view.expect_change(step.now);
         step.push(action);
     }
 

@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
+use shogun_cli_adapters::State;
 use shogun_team::presence::{Overview, Seen};
 use shogun_team::{Deed, Error, Result, Team};
 
@@ -102,6 +103,7 @@ impl Runner {
             if !self.keep_post() {
                 return;
             }
+            self.backend.expect_calls(self.calls_for_mail());
             self.refresh();
             self.machine.handle_timeout(Instant::now());
             while let Some((agent, action)) = self.machine.poll_action() {
@@ -110,6 +112,7 @@ impl Runner {
                 }
             }
             self.publish();
+            self.backend.expect_calls(0);
 
             let first = match self
                 .machine
@@ -135,6 +138,17 @@ impl Runner {
                 }
             }
         }
+    }
+
+    /// What waking an idle agent will take, if its inbox is being written: a look, and maybe a paste.
+    fn calls_for_mail(&self) -> usize {
+        let calls = |agent: &String| {
+            self.machine
+                .status(agent)
+                .filter(|status| status.state == State::Idle)?;
+            Some(1 + usize::from(self.seats.get(agent)?.presence.channel.is_none()))
+        };
+        self.stale.inboxes.iter().find_map(calls).unwrap_or(0)
     }
 
     fn tell(&mut self, agent: &str, event: Event) {

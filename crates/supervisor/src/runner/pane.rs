@@ -120,10 +120,7 @@ impl Runner {
     fn type_steps(&mut self, agent: &str, steps: &[Step]) -> Result<()> {
         for step in steps {
             match step {
-                Step::Submit(text) => {
-                    self.backend.paste(agent, text).map_err(failed)?;
-                    self.press(agent, &["Enter"])?;
-                }
+                Step::Submit(text) => self.backend.submit(agent, text).map_err(failed)?,
                 Step::Key(key) => self.press(agent, &[key])?,
                 Step::Pause(millis) => {
                     std::thread::sleep(Duration::from_millis(*millis).min(LONGEST_PAUSE))
@@ -233,6 +230,7 @@ fn screen(agent: &str, seat: &Seat, reading: &Reading) -> Screen {
         (State::Waiting, Some(dialog)) => Screen::Dialog(Dialog {
             key: dialog_key(agent, dialog),
             text: dialog.text.clone(),
+            command: seat.presence.request.clone(),
             first_run: dialog.kind == DialogKind::Setup,
         }),
         (State::Waiting | State::Unknown, _) => Screen::Unknown,

@@ -281,6 +281,21 @@ fn a_dialog_waits_a_moment_for_the_hook_that_names_its_command() {
 }
 
 #[test]
+fn a_dialog_is_raised_again_when_its_command_is_named_late() {
+    let named = Dialog {
+        command: Some("rm notes".into()),
+        ..dialog("rm")
+    };
+    let mut rig = Rig::new();
+    rig.show(Screen::Dialog(dialog("rm")))
+        .tell(Event::Stirred)
+        .wait(10.0);
+    rig.did(&[Raise(Some(Concern::Dialog(dialog("rm"))))]);
+    rig.show(Screen::Dialog(named.clone())).wait(1.1);
+    rig.did(&[Raise(Some(Concern::Dialog(named)))]);
+}
+
+#[test]
 fn an_answer_goes_only_to_the_dialog_that_it_was_given_for() {
     let answer = || {
         errand(ErrandKind::Answer {

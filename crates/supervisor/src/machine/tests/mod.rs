@@ -30,6 +30,7 @@ fn dialog(key: &str) -> Dialog {
     Dialog {
         key: key.into(),
         text: format!("Run {key}?"),
+        command: None,
         first_run: false,
     }
 }
