@@ -4,6 +4,19 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
+/// The folders inside the data folders. Attachments have a check of their own.
+const WRITTEN_IN: [&str; 9] = [
+    "queue/inbox",
+    "queue/archive",
+    "queue/archive/mail",
+    "queue/relay",
+    "queue/relay/in",
+    "queue/relay/out",
+    "queue/relay/refused",
+    "run/cache/ledger",
+    "run/cache/mail",
+];
+
 /// A team's folder: `.shogun/` in the project, unless the owner names another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Home {
@@ -124,5 +137,20 @@ impl Home {
             self.join("saytask"),
             self.cache(),
         ]
+    }
+
+    /// Refuses a link in the place of a folder that verbs write in. An agent could put one there,
+    /// and then have a verb that runs outside its sandbox write wherever it leads.
+    pub(crate) fn refuse_links(&self) -> Result<()> {
+        let mut folders = WRITTEN_IN.iter().map(|folder| self.join(folder));
+        folders
+            .find(|folder| folder.is_symlink())
+            .map_or(Ok(()), |link| {
+                Err(Error::refused(format!(
+                    "{} is a link, and agents' commands follow none",
+                    link.display()
+                ))
+                .with_hint("put the folder itself there"))
+            })
     }
 }

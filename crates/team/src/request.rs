@@ -153,7 +153,15 @@ impl<'a> Call<'a> {
 
     pub(crate) fn run<V: Run>(&self, verb: V) -> Result<V::Output> {
         self.require(V::ACCESS)?;
-        match verb.run(self) {
+        // What the first request changed may be the very reason that its repeat is refused.
+        let unless_repeated = |error: Error| {
+            let may_be_repeat = self.key.is_some() && error.kind == ErrorKind::Refused;
+            let repeat = may_be_repeat.then(|| self.begin().err()).flatten();
+            repeat
+                .filter(|found| found.kind == ErrorKind::Repeated)
+                .unwrap_or(error)
+        };
+        match verb.run(self).map_err(unless_repeated) {
             Err(Error {
                 kind: ErrorKind::Repeated,
                 message,
@@ -201,11 +209,14 @@ impl Team {
     /// A call by `caller`, with no key, attempt or folder.
     ///
     /// # Errors
-    /// The caller is not in the roster.
+    /// The caller is not in the roster, or is an agent and a data folder has become a link.
     pub fn as_caller(&self, caller: &Caller) -> Result<Call<'_>> {
         let agent = match caller {
             Caller::Person => None,
-            Caller::Agent(name) => Some(self.roster().get(name)?),
+            Caller::Agent(name) => {
+                self.home().refuse_links()?;
+                Some(self.roster().get(name)?)
+            }
         };
         Ok(Call {
             team: self,

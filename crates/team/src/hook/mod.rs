@@ -67,6 +67,7 @@ impl Team {
 
     fn answer_hook(&self, agent: &Agent, hook: &Hook, presence: &Presence) -> Result<Reply> {
         let name = agent.id.as_str();
+        self.home().refuse_links()?;
         if self.home().stopping().exists() {
             return self.tell_to_stop(name, hook, presence);
         }

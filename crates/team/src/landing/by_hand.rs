@@ -115,13 +115,15 @@ impl Team {
     /// It has not landed, or reverting would conflict, touch uncommitted work, or make an open order's branch fail its checks.
     pub fn undo(&self, id: Id) -> Result<(String, String)> {
         let ledger = self.snapshot()?;
-        if let Some(Merge::Undone { commit }) = merge_of(&ledger, id)? {
-            return Err(
-                Error::refused(format!("{id} was undone already, by {commit:.10}"))
-                    .with_hint("`git revert` that commit to bring it back"),
-            );
-        }
         let ((unit, task), site) = (locate(&ledger, id)?, self.site_of(&ledger, id)?);
+        for undone in [id, unit] {
+            if let Some(Merge::Undone { commit }) = merge_of(&ledger, undone)? {
+                return Err(Error::refused(format!(
+                    "{undone} was undone already, by {commit:.10}"
+                ))
+                .with_hint("`git revert` that commit to bring it back"));
+            }
+        }
         let title = match id {
             Id::Task(task) => format!("Undo {}", title_of(&*ledger.task(task)?)),
             Id::Order(order) => format!(

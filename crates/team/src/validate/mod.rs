@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 use shogun_roster::{Theme, Words};
 
 use crate::text::suggest;
@@ -123,7 +123,9 @@ fn read<T: DeserializeOwned>(
         Err(error) => {
             let first = Problem::of(path, error);
             // Whatever the schema dislikes above that line is a spelling that the reader accepts.
-            let mut later = shape::problems(Schema::named(schema)?, &text, path)?;
+            let mut later = shape::problems(Schema::named(schema)?, &text, path, |key| {
+                serde_json::from_value::<T>(json!({ key: text.value()[key] })).is_ok()
+            })?;
             later.retain(|problem| problem.line > first.line);
             problems.push(first);
             problems.extend(later);

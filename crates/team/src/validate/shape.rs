@@ -10,12 +10,19 @@ use super::Problem;
 use crate::text::suggest;
 use crate::{Error, Result, Schema, YamlText};
 
-pub(super) fn problems(schema: Schema, text: &YamlText, file: &Path) -> Result<Vec<Problem>> {
+/// It leaves out each top-level key that `reads_alone`, since the reader takes more spellings than the schema.
+pub(super) fn problems(
+    schema: Schema,
+    text: &YamlText,
+    file: &Path,
+    reads_alone: impl Fn(&str) -> bool,
+) -> Result<Vec<Problem>> {
     let schema = schema.json();
     let validator = jsonschema::validator_for(&schema).map_err(|error| Error::failed(&error))?;
     let found = validator
         .iter_errors(text.value())
-        .flat_map(|error| explain(&error, &schema));
+        .flat_map(|error| explain(&error, &schema))
+        .filter(|(pointer, ..)| !pointer.split('/').nth(1).is_some_and(&reads_alone));
     let mut problems: Vec<_> = found
         .map(|(pointer, message, fix)| {
             let steps: Vec<_> = pointer

@@ -144,3 +144,25 @@ fn an_agent_cannot_store_a_flag_as_its_conversation() {
         assert_eq!(team.presence("ashigaru1").session.as_deref(), Some("first"));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_the_place_of_a_folder_takes_no_verb_of_an_agent_out_of_the_home() {
+    for folder in ["queue/inbox", "queue/archive", "run/cache/mail"] {
+        let project = Project::with("");
+        let (outside, link) = (
+            project.path().join("../outside"),
+            project.path().join(".shogun").join(folder),
+        );
+        std::fs::create_dir(&outside).unwrap();
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        let _ = std::fs::remove_dir_all(&link);
+        std::os::unix::fs::symlink(&outside, link).unwrap();
+
+        let error = project
+            .run_as("ashigaru1", &["send", "karo", "Hello"])
+            .refused();
+        assert!(error.contains(&format!("{folder} is a link")), "{error}");
+        assert_eq!(outside.read_dir().unwrap().count(), 0);
+    }
+}

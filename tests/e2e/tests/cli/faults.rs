@@ -5,8 +5,9 @@
 use std::fs;
 use std::process::Command;
 
+use shogun_team::cost::CostArgs;
 use shogun_team::ledger::Records;
-use shogun_team::{Home, Team};
+use shogun_team::{Caller, Home, Team, Verb};
 
 use crate::support::Project;
 
@@ -23,39 +24,65 @@ const WRITING: [&str; 9] = [
     "/^mkdir",
 ];
 
-/// One verb of each sort of write, in an order that takes an order from start to end.
-const LIFE: [&[&str]; 16] = [
+/// Every verb that writes, in an order that takes an order from start to end.
+#[rustfmt::skip]
+const LIFE: &[&[&str]] = &[
     &["order", "Build the shop"],
-    &[
-        "--as",
-        "karo",
-        "plan",
-        "o1",
-        "[{name: a, description: A}, {description: B, blocked_by: a}]",
-    ],
+    &["--as", "karo", "plan", "o1", "[{name: a, description: A}, {description: B, blocked_by: a}]"],
     &["--as", "karo", "send", "ashigaru1", "Mind the step"],
     &["--as", "ashigaru1", "ask", "Which colour?"],
-    &["--as", "karo", "answer", "d1", "Blue"],
+    &["--as", "karo", "pass", "d1"],
+    &["answer", "d1", "Blue"],
+    &["--as", "ashigaru1", "propose", "Paint it"],
+    &["--as", "karo", "answer", "d2", "yes"],
+    &["--as", "ashigaru1", "usage", "--input", "1000", "--output", "100"],
     &["amend", "o1", "And quickly"],
-    &[
-        "--as",
-        "ashigaru1",
-        "done",
-        "t1",
-        "Did A",
-        "--attach",
-        "notes.md",
-    ],
+    &["--as", "ashigaru1", "done", "t1", "Did A", "--attach", "notes.md"],
     &["--as", "gunshi", "review", "t1", "pass"],
     &["pause", "t2"],
     &["resume", "t2"],
     &["--as", "ashigaru1", "fail", "t2", "No way"],
     &["retry", "t2"],
+    &["spawn", "ashigaru2"],
+    &["switch", "ashigaru2", "--model", "opus"],
+    &["reassign", "t2", "ashigaru2"],
     &["cancel", "t2"],
+    &["retire", "ashigaru2"],
     &["--as", "karo", "done", "o1", "Built"],
+    &["--as", "karo", "task", "Sweep up"],
     &["todo", "add", "Buy rice"],
+    &["todo", "batch", "[{title: Buy tea}, {title: Buy salt}]"],
     &["remember", "Tabs, not spaces"],
 ];
+
+/// The verbs that write and take no key. Each sets one thing, so a repeat is harmless or refused.
+#[rustfmt::skip]
+const SETTING: &[&[&str]] = &[
+    &["todo", "edit", "1", "--priority", "high"],
+    &["todo", "frog", "2"],
+    &["todo", "done", "1"],
+    &["todo", "drop", "3"],
+    &["forget", "Tabs"],
+    &["project", "add", "shop", "."],
+    &["project", "archive", "shop"],
+    &["config", "set", "max_rounds", "5"],
+];
+
+/// The verbs that no test here kills, because they change nothing that the team keeps, or because
+/// they need a server. `broadcast` and `inbox` have tests of their own.
+#[rustfmt::skip]
+const OTHERS: &[&str] = &[
+    "status", "wait", "result", "orders", "tasks", "show", "dashboard", "cost", "decisions", "route",
+    "brief", "recall", "skill", "screenshot", "phone", "notify", "broadcast", "inbox",
+];
+
+#[test]
+fn no_verb_is_left_out() {
+    for verb in Verb::ALL {
+        let mut calls = LIFE.iter().chain(SETTING).chain([&OTHERS]);
+        assert!(calls.any(|call| call.contains(&verb.name)), "{}", verb.name);
+    }
+}
 
 fn project() -> Project {
     let project = Project::empty();
@@ -75,7 +102,10 @@ fn shell(project: &Project, script: &str) {
 
 /// All that the team knows, without times and random ids.
 fn knowledge(project: &Project) -> String {
+    // What the supervisor does after a crash.
     let team = Team::open(Home::within(project.path())).unwrap();
+    team.save_staffing().unwrap();
+    let team = team.reopen().unwrap();
     team.settle().unwrap();
     let ledger = team.snapshot().unwrap();
     let mut lines: Vec<_> = ledger
@@ -84,17 +114,21 @@ fn knowledge(project: &Project) -> String {
         .iter()
         .map(|order| format!("{:?}", (order.status, &order.amendments)))
         .collect();
-    lines.extend(
-        ledger
-            .all_tasks()
-            .unwrap()
-            .iter()
-            .map(|task| format!("{:?}", (task.status, task.attempt, task.reviews.len()))),
-    );
+    lines.extend(ledger.all_tasks().unwrap().iter().map(|task| {
+        format!(
+            "{:?}",
+            (
+                task.status,
+                task.attempt,
+                &task.assignee,
+                task.reviews.len()
+            )
+        )
+    }));
     lines.extend(
         ledger
             .open_decisions()
-            .map(|decision| decision.asked.text.clone()),
+            .map(|decision| format!("{} {:?}", decision.asked.text, decision.asked.to)),
     );
     for agent in team.roster().agents() {
         let mail = team.mailbox(agent.id.as_str()).unwrap().peek().unwrap();
@@ -107,12 +141,24 @@ fn knowledge(project: &Project) -> String {
             )
         }));
     }
-    for (file, text) in [
-        ("saytask/todos.yaml", "Buy rice"),
-        ("memory/MEMORY.md", "Tabs, not spaces"),
-    ] {
-        let content = fs::read_to_string(team.home().join(file)).unwrap_or_default();
-        lines.push(format!("{file} {}", content.matches(text).count()));
+    let now = team.local_time().unwrap();
+    let todos = team.todos();
+    let frog = todos.today(&now).unwrap().frog.map(|frog| frog.id);
+    lines.extend(todos.all().unwrap().iter().map(|todo| {
+        format!(
+            "{:?}",
+            (
+                &todo.title,
+                todo.status,
+                todo.priority,
+                Some(todo.id) == frog
+            )
+        )
+    }));
+    let cost = team.call(&Caller::Person, CostArgs::default()).unwrap();
+    lines.push(serde_json::to_string(&cost.total).unwrap());
+    for file in ["memory/MEMORY.md", "config/settings.yaml"] {
+        lines.push(fs::read_to_string(team.home().join(file)).unwrap_or_default());
     }
     lines.join("\n")
 }
@@ -157,14 +203,14 @@ fn run_with_fault(
 /// After a fault at any write, a verb has happened whole or not at all, and repeating it makes it happen once.
 fn survive_at_every_write(fault: &str) {
     let (project, mut faults) = (project(), 0);
-    for (step, verb) in LIFE.iter().enumerate() {
+    for (step, verb) in LIFE.iter().chain(SETTING).enumerate() {
         let key = step.to_string();
         let args = [&["--key", &key], *verb].concat();
         let before = knowledge(&project);
         shell(&project, "rm -rf ../before; cp -a .shogun ../before");
         project.run(&args).ok();
         let after = knowledge(&project);
-        assert_ne!(before, after);
+        assert_ne!(before, after, "{verb:?}");
         for call in WRITING {
             for nth in 1.. {
                 shell(&project, "rm -rf .shogun; cp -a ../before .shogun");
@@ -176,7 +222,11 @@ fn survive_at_every_write(fault: &str) {
                     now == after || (now == before && status != 0),
                     "{place} exited with {status}, and left\n{now}"
                 );
-                project.run(&args).ok();
+                let repeat = project.run(&args);
+                assert!(
+                    repeat.status == 0 || (step >= LIFE.len() && now == after),
+                    "{place}: {repeat}"
+                );
                 assert_eq!(knowledge(&project), after, "{place}, then repeated");
                 faults += 1;
             }
@@ -196,6 +246,25 @@ fn a_verb_killed_at_any_write_happens_once_or_not_at_all() {
 #[test]
 fn a_verb_that_finds_the_disk_full_at_any_write_happens_once_or_not_at_all() {
     survive_at_every_write("error=ENOSPC");
+}
+
+#[test]
+fn a_broadcast_killed_at_any_write_and_repeated_reaches_everyone_once() {
+    let project = project();
+    for call in WRITING {
+        for nth in 1.. {
+            let text = format!("{call} {nth}");
+            let args = ["--key", &text, "broadcast", &text];
+            let killed = run_with_fault(&project, &args, call, nth, "signal=KILL");
+            project.run(&args).ok();
+            for agent in ["shogun", "karo", "gunshi", "ashigaru1"] {
+                assert_eq!(project.letter(agent, "message"), text);
+            }
+            if killed.is_none() {
+                break;
+            }
+        }
+    }
 }
 
 #[test]
@@ -277,7 +346,7 @@ fn a_read_only_home_can_be_read_and_refuses_writes_by_name() {
     let printed = with_own_mounts(
         &project,
         "rm -r .shogun/run; mount --bind .shogun .shogun && mount -o remount,bind,ro .shogun || exit 1
-         shogun tasks && shogun status && shogun show t1 && shogun --as ashigaru1 inbox --peek || exit 1
+         shogun tasks && shogun dashboard && shogun status && shogun show t1 && shogun --as ashigaru1 inbox --peek || exit 1
          shogun send karo Hello || shogun cancel t1 || true",
     );
     assert_eq!(
@@ -286,6 +355,29 @@ fn a_read_only_home_can_be_read_and_refuses_writes_by_name() {
         "{printed}"
     );
     assert!(printed.contains("Sweep the yard"), "{printed}");
+}
+
+#[test]
+#[ignore = "needs SSHFS: run by .ci/slow"]
+fn a_reader_on_sshfs_wakes_for_mail_that_is_written_on_the_server() {
+    let project = project();
+    // SSHFS speaks to the file server over a pipe, so no network is needed.
+    project.write("../ssh", "#!/bin/sh\nexec /usr/lib/openssh/sftp-server\n");
+    let printed = with_own_mounts(
+        &project,
+        "chmod +x ../ssh; mkdir ../mounted; shogun send karo First >/dev/null
+         sshfs -o \"ssh_command=$(realpath ../ssh),dir_cache=no,attr_timeout=0\" \"server:$PWD\" ../mounted || exit 1
+         trap 'umount ../mounted' EXIT
+         there='--home ../mounted/.shogun --as karo'
+         shogun $there inbox && shogun $there task Sweep --to ashigaru1 || exit 1
+         { sleep 1; shogun send karo Second >/dev/null; } &
+         shogun $there inbox --wait --timeout 60",
+    );
+    assert!(
+        printed.contains("First") && printed.contains("Second"),
+        "{printed}"
+    );
+    assert_eq!(project.status("t1"), "assigned");
 }
 
 #[test]

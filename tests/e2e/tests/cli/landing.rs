@@ -154,12 +154,10 @@ fn an_order_lands_on_the_persons_branch_beside_their_uncommitted_edits() {
     project.run(&["undo", "t2"]).ok();
     project.run(&["undo", "o1"]).ok();
     assert_eq!(project.sh("cat a b; ls"), "one\nmine\na\nb");
-    assert!(
-        project
-            .run(&["undo", "o1"])
-            .refused()
-            .contains("undone already")
-    );
+    for id in ["o1", "t1"] {
+        let error = project.run(&["undo", id]).refused();
+        assert!(error.contains("o1 was undone already"), "{error}");
+    }
 }
 
 /// Both tasks pass review; the second must come back with `told`, and land after `fix`.

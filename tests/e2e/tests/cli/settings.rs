@@ -114,7 +114,7 @@ fn a_broken_setting_stops_every_command_by_name_and_can_be_mended() {
 #[test]
 fn validate_gives_every_mistake_with_its_line_and_fix() {
     let project = with_settings(
-        "network: no\nrevew: none\nworktrees: off\nagents:\n  - id: karo\n    modle: opus\npermissions: bypas\nmax_rounds: many\n",
+        "network: no\nrevew: none\nworktrees: off\nagents:\n  - id: karo\n    modle: opus\npermissions: bypas\nmax_rounds: many\nreview: false\nchecks: make\n",
     );
     insta::assert_snapshot!(project.run(&["validate"]), @r#"
     exit: 1
@@ -126,6 +126,13 @@ fn validate_gives_every_mistake_with_its_line_and_fix() {
       fix: did you mean `bypass`?
     error: [PROJECT]/.shogun/config/settings.yaml:8: max_rounds: "many" is not of type "integer"
     "#);
+}
+
+#[test]
+fn a_project_named_as_the_home_is_pointed_to_its_home() {
+    let project = Project::with("");
+    let error = project.run(&["--home", ".", "status"]).refused();
+    assert!(error.contains("the home of that project is"), "{error}");
 }
 
 #[test]
