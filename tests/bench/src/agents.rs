@@ -7,13 +7,15 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use shogun_harness::{Entry, Request, Sandbox, wait_within};
 
-use crate::bench::{Bench, MANAGER, id_from};
+use crate::bench::{Bench, MANAGER, id_from, json_from};
 use crate::measure::{Effort, PATIENCE, compare, output};
 use crate::report::Target;
 use crate::site::{Site, wait_until};
 
 const STAND_INS: &str = include_str!("../../../crates/demo/src/stand_in/settings.yaml");
 const WORKER: &str = "ashigaru1";
+/// The first pane of a tmux server.
+const BARE_PANE: &str = "%0";
 /// Lets a CLI finish drawing the last turn, so that each round finds it at rest.
 const REST: Duration = Duration::from_millis(250);
 /// Begins every text that is sent.
@@ -67,19 +69,37 @@ pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
     };
     pair.rest();
 
-    compare(
-        (&format!("mail to {}'s request", cli.title), ""),
-        Target::Plus(15),
-        effort.times(6),
-        || {
-            pair.time(|text| {
-                drop(output(
-                    &mut pair.team.as_agent(MANAGER, &["send", WORKER, text]),
-                ))
-            })
-        },
-        ("bare paste", || pair.time(|text| pair.paste(text))),
-    );
+    let mail = || {
+        pair.time(|text| {
+            drop(output(
+                &mut pair.team.as_agent(MANAGER, &["send", WORKER, text]),
+            ))
+        })
+    };
+    let status = json_from(&mut pair.team.shogun(&["status", "--json"]));
+    let mut agents = status["agents"]
+        .as_array()
+        .expect("a list of agents")
+        .iter();
+    let own_pane = agents
+        .find(|agent| agent["id"] == WORKER)
+        .and_then(|agent| agent["pane"].as_str());
+    for (peer, site, pane) in [
+        ("bare paste", &pair.bare, BARE_PANE),
+        (
+            "paste into its own pane",
+            &pair.team,
+            own_pane.expect("the worker has a pane"),
+        ),
+    ] {
+        compare(
+            (&format!("mail to {}'s request", cli.title), ""),
+            Target::Plus(15),
+            effort.times(6),
+            mail,
+            (peer, || pair.time(|text| paste(site, pane, text))),
+        );
+    }
     compare(
         (
             &format!("task to {}'s request, with a reset", cli.title),
@@ -142,31 +162,16 @@ impl Pair<'_> {
 
     fn bare_reset(&self) -> Duration {
         let (taken, request) = self.request(|text| {
-            self.paste("/clear");
+            paste(&self.bare, BARE_PANE, "/clear");
             wait_until("a cleared screen", || {
                 let screen = self.screen();
                 !screen.contains(MARK) && self.cli.is_ready(&screen)
             });
-            self.paste(text);
+            paste(&self.bare, BARE_PANE, text);
         });
         self.rest();
         expect_fresh(&request);
         taken
-    }
-
-    /// Pastes and presses Enter, in one tmux call.
-    fn paste(&self, text: &str) {
-        self.bare.tmux(&[
-            "set-buffer",
-            text,
-            ";",
-            "paste-buffer",
-            "-p",
-            "-d",
-            ";",
-            "send-keys",
-            "Enter",
-        ]);
     }
 
     fn screen(&self) -> String {
@@ -180,6 +185,17 @@ impl Pair<'_> {
         });
         sleep(REST);
     }
+}
+
+/// Pastes and presses Enter, in one tmux call.
+fn paste(site: &Site<'_>, pane: &str, text: &str) {
+    let rest = format!("; paste-buffer -p -d -t {pane} ; send-keys -t {pane} Enter");
+    site.tmux(
+        &["set-buffer", text]
+            .into_iter()
+            .chain(rest.split(' '))
+            .collect::<Vec<_>>(),
+    );
 }
 
 fn expect_fresh(request: &Request) {

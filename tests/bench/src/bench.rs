@@ -1,6 +1,7 @@
 //! The homes that are measured, and the commands that act on them.
 
 use std::fs;
+use std::ops::Deref;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -8,6 +9,7 @@ use serde_json::{Value, json};
 use shogun_harness::Sandbox;
 
 use crate::measure::output;
+use crate::place::Place;
 
 /// How much a home holds.
 pub struct Size {
@@ -43,21 +45,36 @@ pub const TEXT: &str = "The login route is in. A bad password gives 401, and the
 ///
 /// The peers get as many agents but none of the history, which is their best case.
 pub struct Bench<'a> {
-    pub sandbox: &'a Sandbox,
+    place: Place<'a>,
     pub size: &'static Size,
-    folder: PathBuf,
+}
+
+impl<'a> Deref for Bench<'a> {
+    type Target = Place<'a>;
+
+    fn deref(&self) -> &Place<'a> {
+        &self.place
+    }
 }
 
 impl<'a> Bench<'a> {
+    fn at(sandbox: &'a Sandbox, size: &'static Size, folder: PathBuf) -> Self {
+        let variable = ("HOME", folder.clone());
+        Self {
+            place: Place {
+                sandbox,
+                folder,
+                variable,
+            },
+            size,
+        }
+    }
+
     pub fn new(sandbox: &'a Sandbox, size: &'static Size) -> Self {
         let folder = sandbox.home().join(size.name);
         // The flag makes hcom skip its look for updates.
         sandbox.write(folder.join(".hcom/.tmp/flags/update_check"), "");
-        let bench = Self {
-            sandbox,
-            size,
-            folder,
-        };
+        let bench = Self::at(sandbox, size, folder);
 
         let workers = (size.agents - 3).to_string();
         output(&mut bench.shogun(&["init", "--cli", "claude", "--workers", &workers]));
@@ -98,24 +115,7 @@ impl<'a> Bench<'a> {
 
     /// A copy of this home as it was made.
     pub fn untouched(&self) -> Self {
-        Self {
-            folder: self.folder.with_extension("copy"),
-            ..*self
-        }
-    }
-
-    /// `shogun`, run by the person.
-    pub fn shogun(&self, args: &[&str]) -> Command {
-        self.command("shogun", args)
-    }
-
-    /// `shogun`, run in an agent's pane.
-    pub fn as_agent(&self, agent: &str, args: &[&str]) -> Command {
-        let mut command = self.shogun(args);
-        command
-            .env("SHOGUN_AGENT", agent)
-            .env("SHOGUN_HOME", self.folder.join(".shogun"));
-        command
+        Self::at(self.sandbox, self.size, self.folder.with_extension("copy"))
     }
 
     pub fn hcom(&self, args: &[&str]) -> Command {
@@ -159,15 +159,6 @@ impl<'a> Bench<'a> {
         let inbox = json!({"messages": (0..count).map(message).collect::<Value>()});
         let path = self.path(&format!(".shogun/queue/inbox/{agent}.yaml"));
         self.sandbox.write(path, inbox.to_string());
-    }
-
-    pub fn command(&self, program: &str, args: &[&str]) -> Command {
-        let mut command = self.sandbox.command(self.sandbox.bin().join(program));
-        command
-            .args(args)
-            .current_dir(&self.folder)
-            .env("HOME", &self.folder);
-        command
     }
 }
 

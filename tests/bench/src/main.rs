@@ -11,6 +11,7 @@ mod launch;
 mod mcp;
 mod measure;
 mod personal;
+mod place;
 mod relay;
 mod report;
 mod rows;

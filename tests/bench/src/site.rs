@@ -1,13 +1,14 @@
 //! Places and processes that a scene starts, and that end with it even if it fails.
 
 use std::fs;
-use std::path::PathBuf;
+use std::ops::Deref;
 use std::process::{Child, Command};
 
 use shogun_harness::{Sandbox, wait_within};
 
 use crate::bench::json_from;
 use crate::measure::{PATIENCE, output};
+use crate::place::Place;
 
 /// A process that is killed when it is dropped.
 pub struct Running(pub Child);
@@ -30,10 +31,14 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
 }
 
 /// A project folder with a tmux server of its own.
-pub struct Site<'a> {
-    sandbox: &'a Sandbox,
-    pub folder: PathBuf,
-    sockets: PathBuf,
+pub struct Site<'a>(Place<'a>);
+
+impl<'a> Deref for Site<'a> {
+    type Target = Place<'a>;
+
+    fn deref(&self) -> &Place<'a> {
+        &self.0
+    }
 }
 
 impl<'a> Site<'a> {
@@ -43,11 +48,11 @@ impl<'a> Site<'a> {
             fs::create_dir(&folder).expect("the name is free");
             folder
         });
-        Self {
+        Self(Place {
             sandbox,
             folder,
-            sockets,
-        }
+            variable: ("TMUX_TMPDIR", sockets),
+        })
     }
 
     /// Makes a team here, with more `settings` in YAML.
@@ -56,18 +61,6 @@ impl<'a> Site<'a> {
         let file = self.folder.join(".shogun/config/settings.yaml");
         self.sandbox
             .write(&file, self.sandbox.read(&file) + settings);
-    }
-
-    pub fn shogun(&self, args: &[&str]) -> Command {
-        self.command("shogun", args)
-    }
-
-    pub fn as_agent(&self, agent: &str, args: &[&str]) -> Command {
-        let mut command = self.shogun(args);
-        command
-            .env("SHOGUN_AGENT", agent)
-            .env("SHOGUN_HOME", self.folder.join(".shogun"));
-        command
     }
 
     pub fn tmux(&self, args: &[&str]) -> String {
@@ -84,15 +77,6 @@ impl<'a> Site<'a> {
                 .iter();
             agents.all(|agent| agent["state"] == "idle" && agent["unread"] == 0)
         });
-    }
-
-    fn command(&self, program: &str, args: &[&str]) -> Command {
-        let mut command = self.sandbox.command(self.sandbox.bin().join(program));
-        command
-            .args(args)
-            .current_dir(&self.folder)
-            .env("TMUX_TMPDIR", &self.sockets);
-        command
     }
 }
 

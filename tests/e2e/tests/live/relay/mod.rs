@@ -1,5 +1,6 @@
 //! One team over several machines, on a real broker.
 
+mod credentials;
 mod faults;
 mod network;
 mod trespass;
