@@ -121,7 +121,8 @@ impl Agent {
             self.waking.woken = None;
             self.quiet_since = step.now;
             // Only a running turn reads mail, even if neither hook nor look showed one.
-            if old.is_some() && self.view.input().is_some() && !self.waking.is_resetting() {
+            let seems_idle = self.turn.is_none() && self.view.input().is_some();
+            if old.is_some() && seems_idle && !self.waking.is_resetting() {
                 self.begin_turn(step.now);
                 self.view.expect_change(step.now);
             }
