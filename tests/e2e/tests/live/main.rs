@@ -11,6 +11,7 @@ mod inspect;
 mod landing;
 mod launch;
 mod learning;
+mod manual;
 mod orders;
 mod phone;
 mod real_delivery;
