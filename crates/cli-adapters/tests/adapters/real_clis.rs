@@ -212,7 +212,12 @@ fn in_a_terminal(sandbox: &Sandbox, tool: Tool) {
         session.request.resume = prompted.unwrap().session;
         session.start(47, 12);
         session.turn("Where were we", 1);
-        assert!(last_request(sandbox).contains("A new task"));
+        assert!(
+            sandbox
+                .model()
+                .wait_for_input("Where were we")
+                .contains("A new task")
+        );
     }
     if is_complete(tool) {
         a_limit_is_seen(&session, tool);
@@ -393,7 +398,8 @@ fn is_interrupted_and_reset(session: &Session<'_>) {
     });
     session.wait_for_state(State::Idle);
     session.turn("A new task", 1);
-    let request = last_request(session.sandbox);
+    // Hermes may follow a turn with a call of its own, to review it.
+    let request = session.sandbox.model().wait_for_input("A new task");
     assert!(request.contains(INSTRUCTIONS) && !request.contains("Do the job"));
 }
 
