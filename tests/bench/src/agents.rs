@@ -95,7 +95,7 @@ pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
         compare(
             (&format!("mail to {}'s request", cli.title), ""),
             Target::Plus(15),
-            effort.times(6),
+            effort.times(10),
             mail,
             (peer, || pair.time(|text| paste(site, pane, text))),
         );

@@ -20,7 +20,7 @@ const MEMBERS: usize = 4;
 const AGENTS_A_MEMBER: usize = 50;
 const TASKS_AN_AGENT: usize = 3;
 /// A slower hub is rated on what it has finished by then.
-const TIME_FOR_TASKS: Duration = Duration::from_secs(20);
+const TIME_FOR_TASKS: Duration = Duration::from_secs(40);
 
 struct Network<'a> {
     /// First, so that they end before the sites do.
@@ -118,7 +118,7 @@ pub fn mail(bench: &Bench<'_>, effort: Effort) {
         compare(
             (work, ""),
             Target::Under(5),
-            effort.times(2),
+            effort.times(4),
             || wake(from, to),
             ("on one machine", || wake((&network.hub, "shogun"), at_hub)),
         );

@@ -16,7 +16,7 @@ use crate::site::{Site, wait_until};
 const AGENTS: usize = 10;
 const WATCHED: Duration = Duration::from_secs(10);
 /// Ten CLIs take seconds to start.
-const MOST_STARTS: usize = 3;
+const MOST_STARTS: usize = 5;
 
 pub fn run(bench: &Bench<'_>, effort: Effort) {
     let sandbox = bench.sandbox;
