@@ -124,6 +124,8 @@ fn fits_plain(text: &str) -> bool {
         && !text.ends_with([' ', ':'])
         && text.chars().all(is_printable)
         && !text.contains(": ")
+        // An error inside braces, where an edit of the settings may put it.
+        && !text.contains(":?")
         && !text.contains(" #")
         && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }

@@ -63,6 +63,7 @@ fn any_text_stays_text_in_block_and_flow_mappings() {
         "yes",
         "1:30",
         "a: b",
+        "a:?",
         "# x",
         "x, y]",
         "two\nlines\n",
