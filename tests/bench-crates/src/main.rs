@@ -1,9 +1,28 @@
 //! Times the calls of the six public crates, and prints Markdown. Run it with `.ci/bench crates`.
 
-mod calls;
+/// One file for each crate.
+mod calls {
+    pub mod bloom_router;
+    pub mod cli_adapters;
+    pub mod instructions;
+    pub mod mailbox;
+    pub mod roster;
+    pub mod tmux_driver;
+}
 mod table;
 
-use table::Table;
+use table::{Table, time};
+
+type Run = fn(&mut Table, &Size, &std::path::Path) -> anyhow::Result<()>;
+
+const CRATES: [(&str, Run); 6] = [
+    ("mailbox", calls::mailbox::run),
+    ("roster", calls::roster::run),
+    ("bloom-router", calls::bloom_router::run),
+    ("instructions", calls::instructions::run),
+    ("cli-adapters", calls::cli_adapters::run),
+    ("tmux-driver", calls::tmux_driver::run),
+];
 
 /// How much there is for a call to go through. The mail is as in the benchmark's homes.
 struct Size {
@@ -21,16 +40,12 @@ const SIZES: [Size; 3] = [
 ];
 
 fn main() -> anyhow::Result<()> {
-    let mut table = Table::default();
-    for size in &SIZES {
-        let folder = tempfile::tempdir()?;
-        calls::mailbox(&mut table, size, folder.path())?;
-        calls::roster(&mut table, size)?;
-        calls::bloom_router(&mut table, size)?;
-        calls::instructions(&mut table)?;
-        calls::cli_adapters(&mut table, size, folder.path())?;
-        calls::tmux_driver(&mut table, size, folder.path())?;
+    for (name, run) in CRATES {
+        let mut table = Table::default();
+        for size in &SIZES {
+            run(&mut table, size, tempfile::tempdir()?.path())?;
+        }
+        table.print(name, &SIZES.map(|size| size.name));
     }
-    table.print(&SIZES.map(|size| size.name));
     Ok(())
 }

@@ -9,6 +9,17 @@ const FEWEST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 200;
 const TIME_A_CELL: Duration = Duration::from_millis(200);
 
+/// Times each expression, in a row that is named as it is written.
+macro_rules! time {
+    ($table:ident; $($call:expr;)+) => {
+        $($table.time(stringify!($call).trim_end_matches('?'), || {
+            let _ = std::hint::black_box($call);
+            Ok(())
+        })?;)+
+    };
+}
+pub(crate) use time;
+
 #[derive(Default)]
 pub struct Table(Vec<(&'static str, Vec<Duration>)>);
 
@@ -47,11 +58,12 @@ impl Table {
         Ok(())
     }
 
-    pub fn print(&self, sizes: &[&str]) {
-        println!("\n| Crate call, median µs | {} |", sizes.join(" | "));
+    pub fn print(&self, name: &str, sizes: &[&str]) {
+        println!("\n| shogun-{name}, median µs | {} |", sizes.join(" | "));
         println!("|---|{}", "---:|".repeat(sizes.len()));
         for (row, cells) in &self.0 {
             let cell = |time: &Duration| format!(" {:.1} |", time.as_secs_f64() * 1e6);
+            let row = row.replace('|', "\\|");
             println!("| `{row}` |{}", cells.iter().map(cell).collect::<String>());
         }
     }

@@ -15,6 +15,8 @@ mod memory;
 mod old_homes;
 mod projects;
 mod questions;
+#[path = "../repository/mod.rs"]
+mod repository;
 mod routing;
 mod settings;
 mod skills;

@@ -1,7 +1,8 @@
 //! The shape of the repository: the crates' layers, and the commands that the docs show.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+
+use crate::repository::{commands, files_in, pages};
 
 /// Lowest first. A crate may use only the layers below its own.
 const LAYERS: [&[&str]; 6] = [
@@ -25,16 +26,6 @@ const LAYERS: [&[&str]; 6] = [
     &["board", "demo", "relay"],
     &["shogun-cli"],
 ];
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
-
-fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(root().join(folder))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-}
 
 #[test]
 fn a_crate_uses_only_lower_layers_and_no_part_brings_a_runtime_or_a_parser() {
@@ -66,21 +57,10 @@ fn a_crate_uses_only_lower_layers_and_no_part_brings_a_runtime_or_a_parser() {
 #[test]
 fn every_command_in_the_docs_parses() {
     let mut parsed = 0;
-    for page in files_in("docs")
-        .chain(files_in("."))
-        .filter(|file| file.extension().is_some_and(|extension| extension == "md"))
-    {
-        let text = fs::read_to_string(&page).unwrap().replace("\\\n", " ");
-        let blocks = text
-            .split("```sh\n")
-            .skip(1)
-            .filter_map(|rest| rest.split("```").next());
-        for command in blocks
-            .flat_map(str::lines)
-            .filter(|line| line.starts_with("shogun "))
-        {
+    for page in pages() {
+        for command in commands(&page) {
             let words =
-                shlex::split(command).unwrap_or_else(|| panic!("{}: {command}", page.display()));
+                shlex::split(&command).unwrap_or_else(|| panic!("{}: {command}", page.display()));
             let words = words
                 .into_iter()
                 .take_while(|word| !["|", ">", "<", "&", "&&"].contains(&word.as_str()));
@@ -97,10 +77,7 @@ fn every_command_in_the_docs_parses() {
 
 #[test]
 fn every_link_in_the_docs_leads_to_a_file() {
-    for page in files_in("docs")
-        .chain(files_in("."))
-        .filter(|file| file.extension().is_some_and(|extension| extension == "md"))
-    {
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
         let targets = text
             .split("](")
@@ -112,6 +89,36 @@ fn every_link_in_the_docs_leads_to_a_file() {
                 "{} links to {target}",
                 page.display()
             );
+        }
+    }
+}
+
+#[test]
+fn the_benchmark_times_every_call_of_the_public_crates() {
+    fn source(folder: &str) -> String {
+        let read = |file: std::path::PathBuf| match file.is_dir() {
+            true => source(file.to_str().unwrap()),
+            false => fs::read_to_string(file).unwrap(),
+        };
+        files_in(folder).into_iter().map(read).collect()
+    }
+    let timers = files_in("tests/bench-crates/src/calls");
+    assert_eq!(timers.len(), 6);
+    for file in timers {
+        let name = file
+            .file_stem()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('_', "-");
+        let timed = fs::read_to_string(&file).unwrap();
+        for rest in source(&format!("crates/{name}/src"))
+            .split("pub fn ")
+            .skip(1)
+        {
+            let call = rest.split(['(', '<']).next().unwrap();
+            let is_called = ['.', ':', ' '].map(|lead| timed.contains(&format!("{lead}{call}(")));
+            assert!(is_called.contains(&true), "{name}: {call}");
         }
     }
 }

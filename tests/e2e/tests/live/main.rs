@@ -18,6 +18,8 @@ mod real_delivery;
 mod real_hooks;
 mod recovery;
 mod relay;
+#[path = "../repository/mod.rs"]
+mod repository;
 mod restore;
 mod shapes;
 mod soak;

@@ -1,8 +1,6 @@
-//! Every `shogun` command that the manual shows is run, a page at a time and in its order.
+//! The `shogun` commands that the manual shows are run, a page at a time and in its order.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
+use crate::repository::{commands, pages};
 use crate::support::*;
 
 /// What a page takes for granted: a script to run before its first command that starts so.
@@ -59,32 +57,6 @@ const INPUT: &[(&str, &str)] = &[
 /// It would reach for a host that is only an example.
 const NOT_RUN: &str = "shogun join --nats tls://broker.example.com";
 
-fn pages() -> Vec<PathBuf> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let files = [root.join("docs"), root].map(|folder| fs::read_dir(folder).unwrap());
-    let mut pages: Vec<_> = files
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    pages.retain(|file| file.extension().is_some_and(|extension| extension == "md"));
-    pages.sort();
-    pages
-}
-
-fn commands(page: &Path) -> Vec<String> {
-    let text = fs::read_to_string(page).unwrap().replace("\\\n", " ");
-    let blocks = text
-        .split("```sh\n")
-        .skip(1)
-        .filter_map(|rest| rest.split("```").next());
-    blocks
-        .flat_map(str::lines)
-        .filter(|line| line.starts_with("shogun ") && !line.starts_with(NOT_RUN))
-        .map(str::to_owned)
-        .collect()
-}
-
 fn follow(sandbox: &Sandbox, page: &str, commands: &[String]) {
     let ntfy = NtfyServer::open(&[]);
     let team = Setup::stand_ins().workers(7).in_git().init(sandbox);
@@ -119,11 +91,7 @@ fn follow(sandbox: &Sandbox, page: &str, commands: &[String]) {
                 let input = INPUT.iter().find(|(start, _)| line.starts_with(start));
                 sandbox.write(
                     "../input",
-                    format!(
-                        "{}
-",
-                        input.map_or("", |(_, text)| text)
-                    ),
+                    format!("{}\n", input.map_or("", |(_, text)| text)),
                 );
                 sandbox.sh(&format!("exec < ../input; {line}"));
             }
@@ -136,7 +104,8 @@ fn follow(sandbox: &Sandbox, page: &str, commands: &[String]) {
 fn every_command_in_the_manual_works() {
     let mut count = 0;
     for page in pages() {
-        let (name, commands) = (page.file_name().unwrap().to_str().unwrap(), commands(&page));
+        let (name, mut commands) = (page.file_name().unwrap().to_str().unwrap(), commands(&page));
+        commands.retain(|line| !line.starts_with(NOT_RUN));
         count += commands.len();
         if !commands.is_empty() {
             live(&[Tool::Claude, Tool::Nats, Tool::Ntfy], |sandbox| {
