@@ -47,14 +47,7 @@ impl Auth {
     /// # Errors
     /// If it is not a token, or the file cannot be written.
     pub fn write_token(path: &Path, token: &str) -> Result<()> {
-        let token = token.trim();
-        if token.is_empty()
-            || !token
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        {
-            return Err(Error::Token);
-        }
+        let token = Self::check_token(token)?;
         // A replacement keeps the mode of the file before it, so the token is never exposed.
         shogun_store::replace(path, b"")?;
         #[cfg(unix)]
@@ -64,6 +57,17 @@ impl Auth {
             path,
             format!("NTFY_TOKEN={token}\n").as_bytes(),
         )?)
+    }
+
+    /// The token without the space around it.
+    ///
+    /// # Errors
+    /// If it is not a token.
+    pub fn check_token(token: &str) -> Result<&str> {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        Some(token.trim())
+            .filter(|token| !token.is_empty() && token.bytes().all(is_allowed))
+            .ok_or(Error::Token)
     }
 
     /// Whether there are no credentials.

@@ -141,13 +141,18 @@ impl Run for SetupArgs {
             topic.clone(),
             Auth::default(),
         )?;
-        if let Some(token) = &self.token {
-            Auth::write_token(&file, token)?;
+        let token = self.token.as_deref().map(Auth::check_token).transpose()?;
+        // In this order, no failure leaves one server named beside the other's token.
+        if moves && token.is_some() {
+            shogun_store::replace(&file, b"")?;
         }
         let team = team.home().edit_settings(|settings| {
             settings.set(&["ntfy_server"], client.server())?;
             settings.set(&["ntfy_topic"], topic.as_str())
         })?;
+        if let Some(token) = token {
+            Auth::write_token(&file, token)?;
+        }
         Ok(Phone {
             url: Some(client.topic_url()),
             ..status(&team)?

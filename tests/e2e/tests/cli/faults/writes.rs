@@ -1,12 +1,19 @@
 //! Each verb killed, or finding the disk full, at each of its writes.
 
 use std::fs;
+use std::net::TcpListener;
 use std::process::Command;
 
 use shogun_team::Verb;
 
 use super::{LIFE, knowledge, project, shell};
-use crate::support::Project;
+use crate::support::{Outcome, Project};
+
+const FAULTS: [&str; 2] = [KILL, FULL_DISK];
+const KILL: &str = "signal=KILL";
+const FULL_DISK: &str = "error=ENOSPC";
+/// Given to every verb, for the one that reads a token.
+const INPUT: &str = "tk_new";
 
 /// The system calls that change a file.
 const WRITING: [&str; 9] = [
@@ -34,19 +41,23 @@ const SETTING: &[&[&str]] = &[
     &["config", "set", "max_rounds", "5"],
 ];
 
-/// The verbs that no test here kills, because they change nothing that the team keeps, or because
-/// they need a server. `broadcast` and `inbox` have tests of their own.
+/// The verbs with a test of their own below.
+const APART: &[&str] = &["broadcast", "inbox", "notify", "phone", "skill"];
+
+/// The verbs that change nothing that the team keeps.
 #[rustfmt::skip]
-const OTHERS: &[&str] = &[
+const LOOKING: &[&str] = &[
     "status", "wait", "result", "orders", "tasks", "show", "dashboard", "cost", "decisions", "route",
-    "brief", "recall", "skill", "screenshot", "phone", "notify", "broadcast", "inbox",
+    "brief", "recall", "screenshot",
 ];
 
 #[test]
 fn no_verb_is_left_out() {
+    let verb_of = |call: &&[&'static str]| call[if call[0] == "--as" { 2 } else { 0 }];
+    let in_turn: Vec<_> = LIFE.iter().chain(SETTING).map(verb_of).collect();
     for verb in Verb::ALL {
-        let mut calls = LIFE.iter().chain(SETTING).chain([&OTHERS]);
-        assert!(calls.any(|call| call.contains(&verb.name)), "{}", verb.name);
+        let is_listed = [&in_turn, APART, LOOKING].concat().contains(&verb.name);
+        assert!(is_listed, "{}", verb.name);
     }
 }
 
@@ -54,10 +65,9 @@ fn no_verb_is_left_out() {
 fn run_with_fault(
     project: &Project,
     args: &[&str],
-    call: &str,
-    nth: usize,
+    (call, nth): (&str, usize),
     fault: &str,
-) -> Option<i32> {
+) -> Option<Outcome> {
     let (shogun, trace) = (project.command(args), project.path().join("../trace"));
     let mut strace = Command::new("strace");
     strace
@@ -80,11 +90,35 @@ fn run_with_fault(
                 .get_envs()
                 .filter_map(|(name, value)| Some((name, value?))),
         ),
-        "",
+        INPUT,
     );
     let trace = fs::read_to_string(trace).unwrap();
     assert!(outcome.status != 101, "it panicked: {outcome}");
-    (trace.contains("INJECTED") || trace.contains("killed by SIGKILL")).then_some(outcome.status)
+    (trace.contains("INJECTED") || trace.contains("killed by SIGKILL")).then_some(outcome)
+}
+
+/// Runs `args` once for each of its writes, each time from the home as it is now, and has `check`
+/// look at what the fault left. Returns how many there were.
+fn at_every_write(
+    project: &Project,
+    args: &[&str],
+    fault: &str,
+    mut check: impl FnMut(Outcome, &str),
+) -> usize {
+    let mut faults = 0;
+    shell(project, "rm -rf ../before; cp -a .shogun ../before");
+    for call in WRITING {
+        for nth in 1.. {
+            shell(project, "rm -rf .shogun; cp -a ../before .shogun");
+            let Some(outcome) = run_with_fault(project, args, (call, nth), fault) else {
+                break;
+            };
+            check(outcome, &format!("{args:?} with {fault} at {call} {nth}"));
+            faults += 1;
+        }
+    }
+    assert!(faults > 0, "{args:?} wrote nothing");
+    faults
 }
 
 /// After a fault at any write, a verb has happened whole or not at all, and repeating it makes it happen once.
@@ -94,30 +128,24 @@ fn survive_at_every_write(fault: &str) {
         let key = step.to_string();
         let args = [&["--key", &key], *verb].concat();
         let before = knowledge(&project);
-        shell(&project, "rm -rf ../before; cp -a .shogun ../before");
+        shell(&project, "cp -a .shogun ../untouched");
         project.run(&args).ok();
         let after = knowledge(&project);
         assert_ne!(before, after, "{verb:?}");
-        for call in WRITING {
-            for nth in 1.. {
-                shell(&project, "rm -rf .shogun; cp -a ../before .shogun");
-                let Some(status) = run_with_fault(&project, &args, call, nth, fault) else {
-                    break;
-                };
-                let (now, place) = (knowledge(&project), format!("{verb:?} at {call} {nth}"));
-                assert!(
-                    now == after || (now == before && status != 0),
-                    "{place} exited with {status}, and left\n{now}"
-                );
-                let repeat = project.run(&args);
-                assert!(
-                    repeat.status == 0 || (step >= LIFE.len() && now == after),
-                    "{place}: {repeat}"
-                );
-                assert_eq!(knowledge(&project), after, "{place}, then repeated");
-                faults += 1;
-            }
-        }
+        shell(&project, "rm -r .shogun; mv ../untouched .shogun");
+        faults += at_every_write(&project, &args, fault, |Outcome { status, .. }, place| {
+            let now = knowledge(&project);
+            assert!(
+                now == after || (now == before && status != 0),
+                "{place} exited with {status}, and left\n{now}"
+            );
+            let repeat = project.run(&args);
+            assert!(
+                repeat.status == 0 || (step >= LIFE.len() && now == after),
+                "{place}: {repeat}"
+            );
+            assert_eq!(knowledge(&project), after, "{place}, then repeated");
+        });
     }
     assert!(
         faults > 3 * LIFE.len(),
@@ -127,57 +155,109 @@ fn survive_at_every_write(fault: &str) {
 
 #[test]
 fn a_verb_killed_at_any_write_happens_once_or_not_at_all() {
-    survive_at_every_write("signal=KILL");
+    survive_at_every_write(KILL);
 }
 
 #[test]
 fn a_verb_that_finds_the_disk_full_at_any_write_happens_once_or_not_at_all() {
-    survive_at_every_write("error=ENOSPC");
+    survive_at_every_write(FULL_DISK);
 }
 
 #[test]
-fn a_broadcast_killed_at_any_write_and_repeated_reaches_everyone_once() {
-    let project = project();
-    for call in WRITING {
-        for nth in 1.. {
-            let text = format!("{call} {nth}");
-            let args = ["--key", &text, "broadcast", &text];
-            let killed = run_with_fault(&project, &args, call, nth, "signal=KILL");
+fn a_broadcast_cut_short_at_any_write_and_repeated_reaches_everyone_once() {
+    for fault in FAULTS {
+        let (project, args) = (project(), ["--key", "k", "broadcast", "Hello"]);
+        at_every_write(&project, &args, fault, |_, place| {
             project.run(&args).ok();
             for agent in ["shogun", "karo", "gunshi", "ashigaru1"] {
-                assert_eq!(project.letter(agent, "message"), text);
+                assert_eq!(project.letter(agent, "message"), "Hello", "{place}");
             }
-            if killed.is_none() {
-                break;
-            }
-        }
+        });
     }
 }
 
 #[test]
-fn mail_is_never_lost_to_a_reader_killed_at_any_write() {
-    let project = project();
-    for call in WRITING {
-        for nth in 1.. {
-            let text = format!("{call} {nth}");
-            project.run(&["send", "karo", &text]).ok();
-            let (shogun, trace) = (
-                env!("CARGO_BIN_EXE_shogun-e2e"),
-                project.path().join("../trace"),
+fn mail_is_never_lost_to_a_reader_cut_short_at_any_write() {
+    for fault in FAULTS {
+        let (project, args) = (project(), ["--as", "karo", "inbox"]);
+        project.run(&["send", "karo", "Hello"]).ok();
+        at_every_write(&project, &args, fault, |first, place| {
+            let printed = first.stdout + &project.run(&args).ok();
+            assert!(printed.contains("Hello"), "{place}");
+        });
+    }
+}
+
+#[test]
+fn a_push_cut_short_at_any_write_and_repeated_waits_once() {
+    // A server that hangs up, so that every push stays in the outbox.
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", server.local_addr().unwrap());
+    std::thread::spawn(move || server.incoming().for_each(drop));
+    for fault in FAULTS {
+        let (project, args) = (project(), ["--key", "k", "notify", "Hello"]);
+        project.run(&["phone", "setup", "--server", &url]).ok();
+        at_every_write(&project, &args, fault, |_, place| {
+            project.run(&args).refused();
+            assert_eq!(project.json(&["phone", "status"])["waiting"], 1, "{place}");
+        });
+    }
+}
+
+#[test]
+fn a_move_of_the_phone_cut_short_at_any_write_never_gives_one_server_the_others_token() {
+    let setup = |server| ["phone", "setup", "--token-stdin", "--server", server];
+    let (old, new) = (setup("https://old.invalid"), setup("https://new.invalid"));
+    for fault in FAULTS {
+        let project = project();
+        project.finish(&mut project.command(&old), "tk_old").ok();
+        let link = || {
+            let server = project.json(&["phone", "status"])["server"].to_string();
+            server + &project.read(".shogun/config/ntfy_auth.env")
+        };
+        at_every_write(&project, &new, fault, |_, place| {
+            let left = link();
+            let is_mixed = left.contains("old") && left.contains("new");
+            assert!(!is_mixed, "{place} left {left}");
+            project.finish(&mut project.command(&new), INPUT).ok();
+            assert_eq!(
+                link(),
+                "\"https://new.invalid\"NTFY_TOKEN=tk_new\n",
+                "{place}"
             );
-            let mut strace = Command::new("strace");
-            strace
-                .args(["-e", &format!("inject={call}:signal=KILL:when={nth}"), "-o"])
-                .arg(trace)
-                .args([shogun, "--as", "karo", "inbox"]);
-            let first = project.finish(strace.current_dir(project.path()).env_clear(), "");
-            assert!(
-                (first.stdout + &project.run_as("karo", &["inbox"]).ok()).contains(&text),
-                "{text}"
-            );
-            if first.status == 0 {
-                break;
-            }
-        }
+        });
+    }
+}
+
+#[test]
+fn a_skill_cut_short_at_any_write_is_whole_once_repeated() {
+    let approved = "---\nname: seed\ndescription: Seed it\n---\n\nRun make.\n";
+    let (list, install) = (
+        ["skill", "list"],
+        [
+            "skill",
+            "install",
+            "--cli",
+            "claude",
+            "--dir",
+            ".shogun/own",
+        ],
+    );
+    for fault in FAULTS {
+        let project = Project::with("review: none");
+        project.run(&["task", "Work", "--to", "ashigaru1"]).ok();
+        let proposal = ["done", "t1", "Did it", "--skill", "seed: Seed it"];
+        project.run_as("ashigaru1", &proposal).ok();
+        project.run(&["answer", "d1", "yes"]).ok();
+        project.complete("t2", "Run make.");
+        at_every_write(&project, &list, fault, |_, place| {
+            project.run(&list).ok();
+            let installed = project.read(".shogun/skills/seed/SKILL.md");
+            assert_eq!(installed, approved, "{place}");
+        });
+        // It refuses to replace a file that differs, as half of one would.
+        at_every_write(&project, &install, fault, |_, _| {
+            project.run(&install).ok();
+        });
     }
 }
