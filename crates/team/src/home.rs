@@ -17,6 +17,9 @@ const WRITTEN_IN: [&str; 9] = [
     "run/cache/mail",
 ];
 
+/// The folders that hold one for each inbox.
+const BY_INBOX: [&str; 2] = ["queue/archive/mail", "run/cache/mail"];
+
 /// A team's folder: `.shogun/` in the project, unless the owner names another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Home {
@@ -142,8 +145,14 @@ impl Home {
     /// Refuses a link in the place of a folder that verbs write in. An agent could put one there,
     /// and then have a verb that runs outside its sandbox write wherever it leads.
     pub(crate) fn refuse_links(&self) -> Result<()> {
-        let mut folders = WRITTEN_IN.iter().map(|folder| self.join(folder));
-        folders
+        let fixed = WRITTEN_IN.iter().map(|folder| self.join(folder));
+        let by_inbox = BY_INBOX
+            .iter()
+            .flat_map(|folder| self.join(folder).read_dir().into_iter().flatten().flatten())
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()))
+            .map(|entry| entry.path());
+        fixed
+            .chain(by_inbox)
             .find(|folder| folder.is_symlink())
             .map_or(Ok(()), |link| {
                 Err(Error::refused(format!(

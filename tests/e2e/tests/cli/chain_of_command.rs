@@ -148,7 +148,13 @@ fn an_agent_cannot_store_a_flag_as_its_conversation() {
 #[cfg(unix)]
 #[test]
 fn a_link_in_the_place_of_a_folder_takes_no_verb_of_an_agent_out_of_the_home() {
-    for folder in ["queue/inbox", "queue/archive", "run/cache/mail"] {
+    for folder in [
+        "queue/inbox",
+        "queue/archive",
+        "queue/archive/mail/ashigaru1",
+        "run/cache/mail",
+        "run/cache/mail/karo.keys",
+    ] {
         let project = Project::with("");
         let (outside, link) = (
             project.path().join("../outside"),
