@@ -82,13 +82,12 @@ impl<'a> Inbox<'a> {
                 .unlock_and_sync()
                 .map(|()| Receipt { id, repeat: true });
         }
-        let record = draft.into_record();
+        let (is_eager, record) = (draft.is_eager, draft.into_record());
         let text = record.to_appended(self.index.length)?;
         if self.index.length as usize + text.len() > MAX_INBOX_BYTES {
             return Err(Error::Full(self.paths.inbox.clone()));
         }
-        // A keyed send that fails is made again, so its reader need not wait for the disk.
-        let append = if key.is_some() {
+        let append = if is_eager {
             store::append_unsynced_at
         } else {
             store::append_at
@@ -106,7 +105,7 @@ impl<'a> Inbox<'a> {
             keys.add(&self.paths.keys(), &[(key, record.id())]);
         }
         self.save_index();
-        if key.is_some() {
+        if is_eager {
             self.unlock_and_sync()?;
         }
         Ok(Receipt {

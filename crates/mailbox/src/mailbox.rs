@@ -94,8 +94,8 @@ impl Mailbox {
     ///
     /// # Errors
     /// Also [`Error::ToSelf`], [`Error::Empty`], [`Error::NotOneLine`], [`Error::TooLong`] and
-    /// [`Error::Full`]. After an error the message is not stored, unless it has a [key](Draft::key):
-    /// readers get such a message while it is being synced, and sending it again is harmless.
+    /// [`Error::Full`]. After an error the message is not stored, unless it has a [key](Draft::key)
+    /// or is [eager](Draft::eager).
     pub fn send(&self, draft: Draft) -> Result<Receipt> {
         draft.check(&self.name)?;
         Inbox::lock(&self.paths)?.send(draft)

@@ -57,6 +57,7 @@ pub struct Draft {
     content: String,
     kind: String,
     pub(crate) key: Option<String>,
+    pub(crate) is_eager: bool,
 }
 
 impl Draft {
@@ -67,6 +68,7 @@ impl Draft {
             content: content.into(),
             kind: DEFAULT_KIND.to_owned(),
             key: None,
+            is_eager: false,
         }
     }
 
@@ -79,9 +81,19 @@ impl Draft {
 
     /// Makes the send safe to repeat: a mailbox stores one message for each sender and key, and
     /// remembers it for as long as that message is in the inbox or the archive.
+    ///
+    /// It also makes the message [eager](Self::eager), since a send that fails can be made again.
     #[must_use]
     pub fn key(mut self, key: impl Into<String>) -> Self {
         self.key = Some(key.into());
+        self.eager()
+    }
+
+    /// Lets a reader have the message while it is being synced. The send still returns only once
+    /// it is on disk, but one that fails may have been read.
+    #[must_use]
+    pub fn eager(mut self) -> Self {
+        self.is_eager = true;
         self
     }
 

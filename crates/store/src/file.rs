@@ -47,7 +47,9 @@ pub fn decode_text<'a>(bytes: &'a [u8], origin: &Path) -> Result<Cow<'a, str>> {
 /// # Errors
 /// [`Error::Io`].
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    swap(path, bytes, true).map_err(Error::io("write", path))
+    swap(path, bytes, true)
+        .map(drop)
+        .map_err(Error::io("write", path))
 }
 
 /// Like [`replace`], but faster, and power loss may leave the file old or empty.
@@ -55,10 +57,25 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 /// # Errors
 /// [`Error::Io`].
 pub fn replace_unsynced(path: &Path, bytes: &[u8]) -> Result<()> {
-    swap(path, bytes, false).map_err(Error::io("write", path))
+    swap(path, bytes, false)
+        .map(drop)
+        .map_err(Error::io("write", path))
 }
 
-fn swap(path: &Path, bytes: &[u8], sync: bool) -> io::Result<()> {
+/// Makes a new file that readers can have at once, and returns when it is on disk.
+///
+/// Until then, power loss may leave the file empty or cut short. After an error it may still be there.
+///
+/// # Errors
+/// [`Error::Io`].
+pub fn publish(path: &Path, bytes: &[u8]) -> Result<()> {
+    swap(path, bytes, false)
+        .and_then(|file| file.sync_all())
+        .and_then(|()| sync_folder(folder_of(path)))
+        .map_err(Error::io("write", path))
+}
+
+fn swap(path: &Path, bytes: &[u8], sync: bool) -> io::Result<File> {
     let old = if_present(fs::symlink_metadata(path))?.filter(Metadata::is_file);
     let folder = folder_of(path);
     let mut temporary = making_folder(path, || tempfile::NamedTempFile::new_in(folder))?;
@@ -70,8 +87,11 @@ fn swap(path: &Path, bytes: &[u8], sync: bool) -> io::Result<()> {
     if sync {
         file.sync_all()?;
     }
-    temporary.persist(path)?;
-    if sync { sync_folder(folder) } else { Ok(()) }
+    let file = temporary.persist(path)?;
+    if sync {
+        sync_folder(folder)?;
+    }
+    Ok(file)
 }
 
 /// Moves a file within one file system. Power loss keeps its new name, and may keep its old one too.

@@ -52,8 +52,8 @@ pub use append::{Mark, append_at, append_unsynced_at, keep_torn_tail};
 pub use cache::{cached, read_cache, write_cache};
 pub use error::{Error, Result};
 pub use file::{
-    Stamp, create_folder, data_file, decode_text, move_file, open_side_file, read_bytes, read_text,
-    replace, replace_unsynced, with_suffix,
+    Stamp, create_folder, data_file, decode_text, move_file, open_side_file, publish, read_bytes,
+    read_text, replace, replace_unsynced, with_suffix,
 };
 pub use journal::{Fold, Journal, JournalWriter};
 pub use lock::Lock;

@@ -65,9 +65,22 @@ impl Home {
 impl Team {
     /// Why an agent may not work now, if a budget holds it.
     pub fn hold(&self, agent: &str) -> Option<String> {
-        let mut spent = self.spent();
-        if let Some(why) = spent.held.remove(agent) {
-            return Some(why);
+        self.hold_under(&self.spent(), agent)
+    }
+
+    /// Those of `agents` that a budget holds, and why.
+    pub(crate) fn holds<'a>(
+        &self,
+        agents: impl IntoIterator<Item = &'a str>,
+    ) -> BTreeMap<String, String> {
+        let spent = self.spent();
+        let held = |agent: &str| Some((agent.to_owned(), self.hold_under(&spent, agent)?));
+        agents.into_iter().filter_map(held).collect()
+    }
+
+    fn hold_under(&self, spent: &Spent, agent: &str) -> Option<String> {
+        if let Some(why) = spent.held.get(agent) {
+            return Some(why.clone());
         }
         if spent.day.is_some_and(|day| day == day_of(Timestamp::now())) {
             return Some("Today's budget is used up.".into());

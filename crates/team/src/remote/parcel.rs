@@ -107,14 +107,9 @@ impl Team {
                 }
             }
         }
-        let any_is_held = self.home().spent().exists();
         Ok(Parcel {
             records: ledger.excerpt(&agents)?,
-            holds: agents
-                .iter()
-                .filter(|_| any_is_held)
-                .filter_map(|&agent| Some((agent.to_owned(), self.hold(agent)?)))
-                .collect(),
+            holds: self.holds(agents),
             mail,
             trees,
         })

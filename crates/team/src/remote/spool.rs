@@ -102,7 +102,8 @@ impl Spool {
             jiff::Timestamp::now().as_nanosecond().max(last + 1)
         );
         shogun_store::write_cache(&counter, id.clone().into());
-        shogun_store::replace(&self.file("out", &id), &serde_json::to_vec(&errand(&id)?)?)?;
+        // The link sends it while it is being synced. Its id makes a second sending harmless.
+        shogun_store::publish(&self.file("out", &id), &serde_json::to_vec(&errand(&id)?)?)?;
         Ok(id)
     }
 

@@ -61,7 +61,8 @@ impl Run for SendArgs {
 
     fn run(self, call: &Call<'_>) -> Result<Made> {
         self.check(call)?;
-        if let Some((from, to)) = call.agent.zip(call.team.roster().find(&self.to)) {
+        let to = call.team.roster().find(&self.to);
+        if let Some((from, to)) = call.agent.zip(to) {
             call.team.check_mail_loop(from, to)?;
         }
         let mut draft = Draft::new(self.from.as_deref().unwrap_or(call.name()), self.text);
@@ -70,6 +71,10 @@ impl Run for SendArgs {
         }
         if let Some(key) = &call.key {
             draft = draft.key(key);
+        }
+        // The way to another machine takes about as long as the sync, so the two overlap.
+        if to.is_some_and(|to| call.team.machine_of(to).is_some()) {
+            draft = draft.eager();
         }
         Ok(Made {
             id: call.team.mailbox(&self.to)?.send(draft)?.id,
