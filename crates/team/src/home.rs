@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result};
 
 /// The folders inside the data folders. Attachments have a check of their own.
-const WRITTEN_IN: [&str; 9] = [
+const WRITTEN_IN: [&str; 10] = [
     "queue/inbox",
     "queue/archive",
     "queue/archive/mail",
@@ -15,6 +15,7 @@ const WRITTEN_IN: [&str; 9] = [
     "queue/relay/refused",
     "run/cache/ledger",
     "run/cache/mail",
+    "run/cache/talk",
 ];
 
 /// The folders that hold one for each inbox.

@@ -31,7 +31,7 @@ impl Team {
         let path = self
             .home()
             .cache()
-            .join(format!("talk/{}+{}.json", pair[0], pair[1]));
+            .join(format!("talk/{}+{}", pair[0], pair[1]));
         let fresh = Talk {
             last_sender: from.id.to_string(),
             last_at: now,
@@ -39,8 +39,7 @@ impl Team {
             answers: 0,
             question: None,
         };
-        let known = std::fs::read(&path)
-            .ok()
+        let known = shogun_store::read_cache(&path)
             .and_then(|bytes| serde_json::from_slice::<Talk>(&bytes).ok());
         let talk = match known {
             _ if most == 0 => return Ok(()),
@@ -56,8 +55,7 @@ impl Team {
             Some(talk) => self.stop_or_release([from, to], talk)?.unwrap_or(fresh),
             None => fresh,
         };
-        // A cache that can't be written is no reason to lose mail.
-        let _ = shogun_store::replace_unsynced(&path, &serde_json::to_vec(&talk)?);
+        shogun_store::write_cache(&path, serde_json::to_vec(&talk)?);
         match talk.question {
             None => Ok(()),
             Some(id) => Err(Error::refused(format!(
