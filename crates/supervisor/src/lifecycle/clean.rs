@@ -28,7 +28,7 @@ pub(super) fn archive_queue(team: &Team) -> Result<PathBuf> {
         let name = path.file_name().expect("both have names");
         fs::rename(&path, backup.join(name)).map_err(Error::at("move", &path))?;
     }
-    for facts in [home.cache(), home.run().join("agents")] {
+    for facts in [home.cache(), home.presences()] {
         let _ = fs::remove_dir_all(facts);
     }
     shogun_store::create_folder(&home.inboxes())?;

@@ -189,10 +189,10 @@ impl Runner {
         };
         let (unread, damage) = match unread {
             Some(Ok(messages)) => {
-                let (commands, letters) = messages
+                let (commands, letters): (_, Vec<_>) = messages
                     .into_iter()
                     .partition(|message| kind::is_command(&message.kind));
-                seat.commands = commands;
+                (seat.commands, seat.has_mail) = (commands, !letters.is_empty());
                 (Some(summary(&letters)), Ok(()))
             }
             Some(Err(error)) => (Some(None), Err(error)),

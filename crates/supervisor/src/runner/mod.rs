@@ -146,7 +146,9 @@ impl Runner {
             self.machine
                 .status(agent)
                 .filter(|status| status.state == State::Idle)?;
-            Some(1 + usize::from(self.seats.get(agent)?.presence.channel.is_none()))
+            // One that has mail is woken already, and its CLI needs the processor.
+            let seat = self.seats.get(agent).filter(|seat| !seat.has_mail)?;
+            Some(1 + usize::from(seat.presence.channel.is_none()))
         };
         self.stale.inboxes.iter().find_map(calls).unwrap_or(0)
     }

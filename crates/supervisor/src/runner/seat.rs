@@ -15,6 +15,8 @@ pub(super) struct Seat {
     pub pane: Option<String>,
     /// The pane was set up with no CLI, and is to stay so.
     pub vacant: bool,
+    /// Its inbox had unread letters when it was last read.
+    pub has_mail: bool,
     /// It has never had a pane.
     pub new: bool,
     /// It has left the roster, and goes when its turn ends.
@@ -46,6 +48,7 @@ impl Seat {
             presence: Presence::default(),
             pane: None,
             vacant: false,
+            has_mail: false,
             new: true,
             retiring: false,
             keeps_context: false,
