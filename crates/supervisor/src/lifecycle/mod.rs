@@ -5,6 +5,7 @@ mod doctor;
 mod down;
 mod explain;
 mod first_home;
+mod in_tmux;
 mod panes;
 mod preview;
 mod readiness;

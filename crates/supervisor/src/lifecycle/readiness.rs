@@ -53,9 +53,9 @@ pub(super) fn wait(tmux: &Tmux, launches: &[Launch], panes: &[PaneId]) -> Result
         {
             return Ok(watches.iter().map(|watch| watch.state).collect());
         }
-        // Each look takes the processor from the CLIs, so few are made until half are ready.
-        let pause = if open.len() * 2 > panes.len() {
-            began.elapsed() / 8
+        // Each look takes the processor from the CLIs, so few are made until one is ready.
+        let pause = if open.len() == panes.len() {
+            began.elapsed() / 10
         } else {
             QUICK_LOOKS
         };

@@ -155,7 +155,7 @@ pub(super) fn start_in_pane(backend: &TmuxBackend, mut record: Record) -> Result
         !matches!(process, Process::Running(pid) if supervisor_pid(team.home()) != Some(pid))
     });
     match process {
-        Process::Running(pid) if is_up => Ok(wait_for_first_look(team, pid)),
+        Process::Running(pid) if is_up => Ok(pid),
         _ => Err(not_started(&last_words(owner.tmux(), &pane))),
     }
 }
@@ -195,11 +195,12 @@ pub(super) fn start_kept(launcher: &Launcher, record: &Record) -> Result<u32> {
             std::fs::read_to_string(&log).unwrap_or_default().trim()
         ))
     })?;
-    Ok(wait_for_first_look(&launcher.team, pid))
+    wait_for_first_look(&launcher.team);
+    Ok(pid)
 }
 
 /// Gives the supervisor a moment to look at each agent, so that `status` is right after `up`.
-fn wait_for_first_look(team: &Team, pid: u32) -> u32 {
+pub(super) fn wait_for_first_look(team: &Team) {
     wait_until(Duration::from_secs(2), || {
         let seen = Overview::read(team.home()).unwrap_or_default().agents;
         let is_known = |id: &str| {
@@ -208,7 +209,6 @@ fn wait_for_first_look(team: &Team, pid: u32) -> u32 {
         };
         team.hosted().all(|agent| is_known(agent.id.as_str()))
     });
-    pid
 }
 
 pub(super) fn supervisor_pid(home: &Home) -> Option<u32> {

@@ -5,19 +5,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use shogun_cli_adapters::State;
-use shogun_roster::{Agent, Capability};
-use shogun_team::ledger::Snapshot;
+use shogun_roster::Capability;
 use shogun_team::{Error, Frozen, Result, Team};
-use shogun_tmux_driver::{self as driver, Owner, Pane, Tmux};
+use shogun_tmux_driver::{self as driver, Tmux};
 
-use super::{clean, down, readiness, supervise, take_turn};
-use crate::backend::tmux::{OPTIONS, TmuxBackend, agent_in, grid, life, tmux_error};
-use crate::launch::{Launch, Launcher, Record, configured_owner, running_owner};
-use crate::{Flags, Host, Life, Start};
-
-/// tmux drops the output of a program that ends just as another does, so a CLI that ends without
-/// a word is started again, to learn why.
-const TRIES_FOR_A_WORD: u32 = 4;
+use super::{clean, down, in_tmux, supervise, take_turn};
+use crate::backend::tmux::tmux_error;
+use crate::launch::{Launcher, Record};
+use crate::{Flags, Host};
 
 /// A team that is up.
 #[derive(Clone, Debug, Serialize)]
@@ -203,145 +198,10 @@ fn start(team: &Team, host: &Host, flags: &Flags) -> Result<Started> {
         });
     }
 
-    let (owner, before) = find_server(team)?;
-    let mut backend = TmuxBackend::new(launcher, owner);
-    let mut outcome = launch_missing(&mut backend, &ledger, &before, &mut agents).map(|()| 0);
-    // One CLI that won't start must not leave the rest of a running team without a supervisor.
-    if outcome.is_ok() || !before.is_empty() {
-        outcome = outcome.and(supervise::start_in_pane(&backend, record));
-    }
-    if outcome.is_err() && before.is_empty() {
-        let _ = backend.owner.close_all();
-        backend.launcher.tidy();
-        Record::remove(home);
-    }
-    let supervisor = outcome?;
-    for pane in backend.owner.panes(&OPTIONS).map_err(tmux_error)? {
-        if let Some(agent) = agents
-            .iter_mut()
-            .find(|agent| agent_in(&pane) == Some(&agent.id))
-        {
-            (agent.session, agent.pane) = (Some(pane.session), Some(pane.id.to_string()));
-        }
-    }
     Ok(Started {
+        supervisor: in_tmux::start(launcher, record, &ledger, &mut agents)?,
         agents,
-        supervisor,
         setup_only: flags.setup_only,
         backup: None,
     })
-}
-
-/// The server that has panes of this team, with those; or else the one to start it on.
-fn find_server(team: &Team) -> Result<(Owner, Vec<Pane>)> {
-    let socket = team.settings().tmux.socket.as_deref();
-    if Record::read(team.home()).is_some() {
-        let last = running_owner(team.home(), socket);
-        if let Some(panes) = last.panes(&OPTIONS).ok().filter(|panes| !panes.is_empty()) {
-            return Ok((last, panes));
-        }
-    }
-    let owner = configured_owner(team.home(), socket);
-    let panes = owner.panes(&OPTIONS).map_err(tmux_error)?;
-    Ok((owner, panes))
-}
-
-fn launch_missing(
-    backend: &mut TmuxBackend,
-    ledger: &Snapshot,
-    before: &[Pane],
-    report: &mut [StartedAgent],
-) -> Result<()> {
-    let (team, setup_only) = (
-        backend.launcher.team.clone(),
-        backend.launcher.flags.setup_only,
-    );
-    let is_gone = |pane: &&Pane| agent_in(pane).is_some_and(|id| team.roster().find(id).is_none());
-    let gone: Vec<_> = before
-        .iter()
-        .filter(is_gone)
-        .map(|pane| pane.id.clone())
-        .collect();
-    if !gone.is_empty() {
-        backend.owner.close(&gone).map_err(tmux_error)?;
-    }
-    let mut missing = Vec::new();
-    for agent in team.hosted() {
-        let pane = before
-            .iter()
-            .find(|pane| agent_in(pane) == Some(agent.id.as_str()));
-        let is_fine = |pane: &Pane| match life(pane) {
-            Life::Vacant => setup_only && matches!(pane.process, driver::Process::Running(_)),
-            other => matches!(other, Life::Running { .. }),
-        };
-        if !pane.is_some_and(is_fine) {
-            missing.push((agent.clone(), last_conversation(&team, agent)));
-        }
-    }
-    if !before.is_empty() {
-        // The person may have come back with the variable that a CLI lacked.
-        for agent in [team.roster().commander(), Some(team.roster().top_planner())]
-            .into_iter()
-            .flatten()
-        {
-            let session = grid(&team, agent).session;
-            backend
-                .owner
-                .set_environment(&session, &backend.launcher.host.env)
-                .map_err(tmux_error)?;
-        }
-    }
-
-    let mut tries = 0;
-    while !missing.is_empty() {
-        tries += 1;
-        let compose = |(agent, resume): (Agent, Option<String>)| {
-            let model = ledger.routed_model(agent.id.as_str()).map(str::to_owned);
-            backend
-                .launcher
-                .compose(&agent, &Start { resume, model }, None)
-        };
-        let launches: Vec<Launch> = missing.drain(..).map(compose).collect::<Result<_>>()?;
-        let panes = backend.open(&launches)?;
-        if setup_only {
-            break;
-        }
-        let tmux = backend.owner.tmux();
-        for ((launch, pane), state) in launches
-            .iter()
-            .zip(&panes)
-            .zip(readiness::wait(tmux, &launches, &panes)?)
-        {
-            match state {
-                // The CLI may no longer have that conversation; the agent's brief stands in for it.
-                State::Exited if launch.resumed => missing.push((launch.agent.clone(), None)),
-                State::Exited => match readiness::last_words(tmux, pane).as_str() {
-                    "" if tries < TRIES_FOR_A_WORD => missing.push((launch.agent.clone(), None)),
-                    words => return Err(ended_at_once(launch, words)),
-                },
-                _ => {}
-            }
-            for agent in report
-                .iter_mut()
-                .filter(|agent| launch.agent.id == *agent.id)
-            {
-                (agent.state, agent.resumed) = (Some(state), launch.resumed);
-            }
-        }
-    }
-    Ok(())
-}
-
-fn ended_at_once(launch: &Launch, last_words: &str) -> Error {
-    let (agent, title) = (&launch.agent.id, launch.adapter.title());
-    Error::refused(format!(
-        "{title} ended as soon as `{agent}` started it{last_words}"
-    ))
-    .with_hint("`shogun up --dry-run` prints its command, and `shogun doctor` checks the set-up")
-}
-
-fn last_conversation(team: &Team, agent: &Agent) -> Option<String> {
-    team.presence(agent.id.as_str())
-        .resumable(team.cli_of(agent))
-        .map(str::to_owned)
 }

@@ -15,9 +15,10 @@ mod spending;
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use shogun_cli_adapters::State;
+use shogun_store::Lock;
 use shogun_team::presence::{Overview, Seen};
 use shogun_team::{Deed, Error, Result, Team};
 
@@ -29,6 +30,8 @@ use chores::Crew;
 use log::Log;
 use post::{Post, Stale};
 use seat::Seat;
+
+const LONGEST_STAND_BY: Duration = Duration::from_secs(120);
 
 /// Supervises a team until the process is told to end, or the team's home is removed.
 ///
@@ -45,6 +48,7 @@ pub fn run(
 ) -> Result<()> {
     let (sender, receiver) = channel();
     let post = Post::take(team.home(), sender.clone())?;
+    stand_by(&team)?;
     end_on_signals(sender.clone())?;
     let events = sender.clone();
     backend
@@ -68,6 +72,17 @@ pub fn run(
     runner.log.write("supervisor", "started");
     runner.serve(&receiver);
     runner.log.write("supervisor", "stopped");
+    Ok(())
+}
+
+/// Leaves a new team's CLIs to `up` until they are ready, or both would start a failed one again.
+fn stand_by(team: &Team) -> Result<()> {
+    let home = team.home();
+    if Lock::is_held(&home.starting_lock())? {
+        Overview::new(team, std::process::id(), BTreeMap::new()).write(home)?;
+        // An `up` that is suspended must not keep the team without a supervisor for good.
+        drop(Lock::acquire(&home.starting_lock(), LONGEST_STAND_BY));
+    }
     Ok(())
 }
 
@@ -179,11 +194,8 @@ impl Runner {
                 },
             ))
         };
-        let overview = Overview {
-            pid: std::process::id(),
-            agents: self.seats.iter().filter_map(seen).collect(),
-            projects: self.team.active_projects().map(str::to_owned).collect(),
-        };
+        let agents = self.seats.iter().filter_map(seen).collect();
+        let overview = Overview::new(&self.team, std::process::id(), agents);
         if overview != self.overview {
             for (id, seen) in &overview.agents {
                 let held = seen.held.as_ref();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use shogun_cli_adapters::State;
 use shogun_store::{Lock, Stamp};
 
-use crate::{Home, Result};
+use crate::{Home, Result, Team};
 
 /// However often `status` runs, it makes the supervisor look no more often than this.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -41,6 +41,15 @@ pub struct Seen {
 }
 
 impl Overview {
+    /// The view of `team` by the supervisor with this process id.
+    pub fn new(team: &Team, pid: u32, agents: BTreeMap<String, Seen>) -> Self {
+        Self {
+            pid,
+            agents,
+            projects: team.active_projects().map(str::to_owned).collect(),
+        }
+    }
+
     /// The view of the supervisor that runs now, if one does.
     pub fn read(home: &Home) -> Option<Self> {
         let bytes = std::fs::read(home.overview()).ok()?;
@@ -94,6 +103,11 @@ impl Home {
     /// The lock that the supervisor holds for as long as it runs.
     pub fn supervisor_lock(&self) -> PathBuf {
         self.run().join("supervisor.lock")
+    }
+
+    /// The lock that `up` holds while it sees to a new team's CLIs, and a supervisor waits for.
+    pub fn starting_lock(&self) -> PathBuf {
+        self.run().join("starting.lock")
     }
 
     /// The file whose every write asks the supervisor to look at the panes.
