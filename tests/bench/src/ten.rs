@@ -15,8 +15,8 @@ use crate::site::{Site, wait_until};
 
 const AGENTS: usize = 10;
 const WATCHED: Duration = Duration::from_secs(10);
-/// Ten CLIs take seconds to start.
-const MOST_STARTS: usize = 5;
+/// Ten CLIs take seconds to start, and vary by tenths of one.
+const MOST_STARTS: usize = 11;
 
 pub fn run(bench: &Bench<'_>, effort: Effort) {
     let sandbox = bench.sandbox;
