@@ -13,11 +13,14 @@ use shogun_tmux_driver::{self as driver, Owner, Pane, PaneId};
 use super::{StartedAgent, readiness, supervise};
 use crate::backend::tmux::{OPTIONS, TmuxBackend, agent_in, grid, life, tmux_error};
 use crate::launch::{Launch, Launcher, Record, configured_owner, running_owner};
+use crate::process::{is_held, wait_until};
 use crate::{Life, Start};
 
 /// tmux drops the output of a program that ends just as another does, so a CLI that ends without
 /// a word is started again, to learn why.
 const TRIES_FOR_A_WORD: u32 = 4;
+/// For a supervisor to let go of a lock.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// An agent to start, and the conversation that it goes on with.
 type Missing = (Agent, Option<String>);
@@ -38,7 +41,7 @@ pub(super) fn start(
     };
     let supervisor = if before.is_empty() {
         // Held until after a rollback, so that the supervisor revives nothing meanwhile.
-        let _starting = Lock::acquire(&lock, Duration::from_secs(10))?;
+        let _starting = Lock::acquire(&lock, PATIENCE)?;
         up.start_all(record).inspect_err(|_| up.roll_back())?
     } else {
         up.repair(&before, record)?
@@ -94,7 +97,9 @@ impl Up<'_> {
     fn roll_back(&mut self) {
         let _ = self.backend.owner.close_all();
         self.backend.launcher.tidy();
-        Record::remove(self.backend.launcher.team.home());
+        let home = self.backend.launcher.team.home();
+        Record::remove(home);
+        wait_until(PATIENCE, || !is_held(&home.supervisor_lock()));
     }
 
     /// Closes the panes of agents that have left, and finds those with no CLI running.
@@ -137,7 +142,6 @@ impl Up<'_> {
                     .map_err(tmux_error)?;
             }
         }
-
         Ok(missing)
     }
 

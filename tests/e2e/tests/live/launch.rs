@@ -202,6 +202,27 @@ fn a_cli_that_ends_at_once_rolls_the_launch_back_and_is_quoted() {
 }
 
 #[test]
+fn a_team_whose_up_is_killed_while_a_cli_starts_is_supervised() {
+    live(&[], |sandbox| {
+        sandbox.script("slow", "exec sleep 600");
+        let team = Setup::stand_ins()
+            .cli("ashigaru2", "slow")
+            .settings("  slow: {command: slow}")
+            .init(sandbox);
+        let mut up = sandbox.command("shogun").arg("up").spawn().unwrap();
+        wait_until("a supervisor that stands by", || {
+            !team.json(&["status"])["supervisor"].is_null()
+        });
+        assert!(up.try_wait().unwrap().is_none());
+        up.kill().unwrap();
+        up.wait().unwrap();
+
+        let task = team.json(&["task", "Sweep", "--to", "ashigaru1"]);
+        team.wait_for_status(task["id"].as_str().unwrap(), "done");
+    });
+}
+
+#[test]
 fn a_dry_run_prints_every_command_and_touches_nothing() {
     live(&[], |sandbox| {
         assert!(sandbox.sh("shogun up --dry-run").contains("ashigaru7"));
