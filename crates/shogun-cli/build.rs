@@ -21,11 +21,11 @@ fn main() {
     }
 }
 
-/// Puts the code that runs most side by side, so that a process maps a fifth of the program.
+/// Puts the code that runs most side by side, so that a process maps little of the program.
 fn lay_out() {
     println!("cargo::rerun-if-changed=layout.ld");
     // The toolchain's own linkers read this script, but mold and gold do not.
-    let has_other_linker = var("RUSTC_LINKER").is_ok()
+    let has_other_linker = var("RUSTC_LINKER").or(var("MOLD_PATH")).is_ok()
         || var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("link"));
     if var("PROFILE").is_ok_and(|profile| profile == "release") && !has_other_linker {
         let folder = var("CARGO_MANIFEST_DIR").expect("Cargo sets it");

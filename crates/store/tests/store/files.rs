@@ -110,3 +110,12 @@ fn both_kinds_of_watcher_report_a_replaced_file_and_a_removed_folder() {
     fs::remove_dir_all(&folder).unwrap();
     expect(folder);
 }
+
+#[test]
+fn a_published_file_is_whole_and_alone_in_its_new_folder() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("out/1.json");
+    shogun_store::publish(&path, b"{}").unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"{}");
+    assert_eq!(folder.path().join("out").read_dir().unwrap().count(), 1);
+}
