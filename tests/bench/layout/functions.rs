@@ -41,7 +41,8 @@ impl Function {
         for ((_, size), symbols) in by_address {
             // Nothing tells which of its symbols a merged function's section is named after.
             functions.extend(symbols.iter().map(|symbol| Self {
-                symbol: symbol.clone(),
+                // Copies of a function are numbered after a dot, and in each build anew.
+                symbol: symbol.split('.').next().unwrap_or(symbol).to_owned(),
                 aliases: symbols.clone(),
                 size: size.div_ceil(symbols.len() as u64),
                 words: words(symbol, &names),
@@ -64,5 +65,12 @@ fn words(symbol: &str, names: &HashSet<&str>) -> Vec<String> {
             .contains(name)
             .then(|| rest[..start + length].to_owned())
     };
-    (0..symbol.len()).filter_map(word_at).collect()
+    let (mut words, mut at) = (Vec::new(), 0);
+    while at < symbol.len() {
+        // Past the whole word, or `14tmux_interface` would seem to be followed by `4tmux`.
+        let word = word_at(at);
+        at += word.as_ref().map_or(1, String::len);
+        words.extend(word);
+    }
+    words
 }
