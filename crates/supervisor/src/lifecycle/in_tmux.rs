@@ -207,7 +207,8 @@ impl Up<'_> {
         let team = &self.backend.launcher.team;
         let seen = |agent: &StartedAgent| {
             let seen = Seen {
-                state: agent.state?,
+                // A dialog is left for the supervisor to see, before the person can answer it.
+                state: agent.state.filter(|state| *state == State::Idle)?,
                 model: team
                     .model_of(team.roster().find(&agent.id)?)
                     .map(str::to_owned),
