@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use shogun_roster::{Agent, Capability};
+
 use crate::{Error, Result};
 
 /// The folders inside the data folders. Attachments have a check of their own.
@@ -133,14 +135,26 @@ impl Home {
         self.join("run/cache")
     }
 
-    /// The folders that verbs write, and the only ones that an agent's sandbox is opened to.
+    /// The folders that verbs write.
     pub fn data_folders(&self) -> Vec<PathBuf> {
         vec![
             self.queue(),
             self.join("memory"),
-            self.join("saytask"),
+            self.todos(),
             self.cache(),
         ]
+    }
+
+    /// The data folders that an agent's own verbs write. Its sandbox is opened to no others.
+    pub fn folders_written_by(&self, agent: &Agent) -> Vec<PathBuf> {
+        let mut folders = self.data_folders();
+        folders.retain(|folder| *folder != self.todos() || agent.can(Capability::Command));
+        folders
+    }
+
+    /// The folder of the person's to-dos.
+    pub(crate) fn todos(&self) -> PathBuf {
+        self.join("saytask")
     }
 
     /// Refuses a link in the place of a folder that verbs write in. An agent could put one there,

@@ -19,7 +19,7 @@ impl Team {
 
     /// The file that changes with them.
     pub fn todos_file(&self) -> std::path::PathBuf {
-        self.home().join("saytask/todos.yaml")
+        self.home().todos().join("todos.yaml")
     }
 
     /// The time where the person is.

@@ -171,7 +171,7 @@ impl Launcher {
             allow,
             network: settings.network,
             web_search: true,
-            writable_dirs: [home.data_folders(), workdirs].concat(),
+            writable_dirs: [home.folders_written_by(agent), workdirs].concat(),
             mcp_servers: self.mcp_servers(agent),
             skills_dir: Some(team.skills_folder()),
             trusted_dirs: vec![team.project()],

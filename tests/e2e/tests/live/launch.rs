@@ -249,12 +249,25 @@ fn a_dry_run_prints_every_command_and_touches_nothing() {
             assert!(printed.contains(expected), "{expected} is not in {printed}");
         }
         assert!(!printed.contains("hunter2"));
-        // Codex's sandbox is told of the settings only as something to read.
-        let mut rights = printed
-            .split(".shogun/config\"")
-            .skip(1)
-            .map(|rest| rest.trim_start_matches(|c: char| !c.is_alphabetic()));
-        assert!(rights.all(|right| right.starts_with("read")), "{printed}");
+    });
+}
+
+#[test]
+fn a_sandbox_is_opened_only_to_what_its_agents_verbs_write() {
+    live(&[], |sandbox| {
+        let _team = Setup::on("codex").workers(1).in_git().init(sandbox);
+        let printed = sandbox.sh("shogun up --dry-run");
+        // The commander and the manager come first, and the last has a worktree in the home.
+        let profiles: Vec<_> = printed.split("permissions={").skip(1).collect();
+        let having = |path: &str, right: &str| -> Vec<_> {
+            let entry = format!(".shogun{path}\" = \"{right}\"");
+            profiles.iter().map(|it| it.contains(&entry)).collect()
+        };
+        assert_eq!(having("/queue", "write"), [true; 4], "{printed}");
+        assert_eq!(having("/saytask", "write"), [true, false, false, false]);
+        assert_eq!(having("/config", "write"), [false; 4]);
+        assert_eq!(having("", "read")[..2], [true; 2]);
+        assert!(having("/config", "read")[3]);
     });
 }
 
