@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use shogun_ledger::{DecisionKind, NewDecision, OrderId, OrderStatus, Records};
+use shogun_ledger::{DecisionKind, NewDecision, OrderId, OrderStatus, Records, Snapshot};
 
 use super::book::{Book, Standing};
 use super::prices::Prices;
@@ -55,40 +55,16 @@ struct Spent {
     held: BTreeMap<String, String>,
 }
 
-impl Home {
-    /// The file that exists while a budget is used up.
-    pub fn spent(&self) -> PathBuf {
-        self.run().join("spent.json")
-    }
-}
-
-impl Team {
-    /// Why an agent may not work now, if a budget holds it.
-    pub fn hold(&self, agent: &str) -> Option<String> {
-        self.hold_under(&self.spent(), agent)
-    }
-
-    /// Those of `agents` that a budget holds, and why.
-    pub(crate) fn holds<'a>(
-        &self,
-        agents: impl IntoIterator<Item = &'a str>,
-    ) -> BTreeMap<String, String> {
-        let spent = self.spent();
-        let held = |agent: &str| Some((agent.to_owned(), self.hold_under(&spent, agent)?));
-        agents.into_iter().filter_map(held).collect()
-    }
-
-    fn hold_under(&self, spent: &Spent, agent: &str) -> Option<String> {
-        if let Some(why) = spent.held.get(agent) {
+impl Spent {
+    /// Why `agent` may not work. Only the budgets of orders need the `ledger`.
+    fn hold(&self, agent: &str, ledger: Option<&Snapshot>) -> Option<String> {
+        if let Some(why) = self.held.get(agent) {
             return Some(why.clone());
         }
-        if spent.day.is_some_and(|day| day == day_of(Timestamp::now())) {
+        if self.day.is_some_and(|day| day == day_of(Timestamp::now())) {
             return Some("Today's budget is used up.".into());
         }
-        if spent.orders.is_empty() {
-            return None;
-        }
-        let ledger = self.snapshot().ok()?;
+        let ledger = ledger?;
         let tasks = ledger
             .open_tasks()
             .filter(|task| task.is_held_by(agent) || task.awaits(agent))
@@ -101,8 +77,34 @@ impl Team {
         let work: Vec<_> = tasks.chain(orders).collect::<Option<_>>()?;
         let first = work
             .first()
-            .filter(|_| work.iter().all(|order| spent.orders.contains(order)))?;
+            .filter(|_| work.iter().all(|order| self.orders.contains(order)))?;
         Some(format!("The budget of order {first} is used up."))
+    }
+}
+
+impl Home {
+    /// The file that exists while a budget is used up.
+    pub fn spent(&self) -> PathBuf {
+        self.run().join("spent.json")
+    }
+}
+
+impl Team {
+    /// Why an agent may not work now, if a budget holds it.
+    pub fn hold(&self, agent: &str) -> Option<String> {
+        self.holds([agent]).into_values().next()
+    }
+
+    /// Those of `agents` that a budget holds, and why.
+    pub(crate) fn holds<'a>(
+        &self,
+        agents: impl IntoIterator<Item = &'a str>,
+    ) -> BTreeMap<String, String> {
+        let spent = self.spent();
+        let ledger = (!spent.orders.is_empty()).then(|| self.snapshot().ok());
+        let ledger = ledger.flatten();
+        let held = |agent: &str| Some((agent.to_owned(), spent.hold(agent, ledger.as_ref())?));
+        agents.into_iter().filter_map(held).collect()
     }
 
     /// Warns, stops and releases as the book, the settings and the person's answers require.
