@@ -74,7 +74,7 @@ impl Up<'_> {
     /// CLIs are at their busiest just after they show a prompt. So the supervisor starts before
     /// that, and `status` is given what was seen here until the supervisor has looked for itself.
     fn start_all(&mut self, record: Record) -> Result<u32> {
-        let opened = self.open(self.missing(&[])?)?;
+        let opened = self.open(self.missing(&[]))?;
         let pid = supervise::start_in_pane(&self.backend, record)?;
         self.note_panes()?;
         self.see_through(opened)?;
@@ -85,8 +85,9 @@ impl Up<'_> {
 
     fn repair(&mut self, before: &[Pane], record: Record) -> Result<u32> {
         let launched = self
-            .missing(before)
-            .and_then(|missing| self.open(missing))
+            .close_leavers(before)
+            .and_then(|()| self.renew_environment())
+            .and_then(|()| self.open(self.missing(before)))
             .and_then(|opened| self.see_through(opened));
         // One CLI that won't start must not leave the rest of a running team without a supervisor.
         let pid = launched.and(supervise::start_in_pane(&self.backend, record))?;
@@ -102,47 +103,48 @@ impl Up<'_> {
         wait_until(PATIENCE, || !is_held(&home.supervisor_lock()));
     }
 
-    /// Closes the panes of agents that have left, and finds those with no CLI running.
-    fn missing(&self, before: &[Pane]) -> Result<Vec<Missing>> {
-        let backend = &self.backend;
-        let (team, setup_only) = (&backend.launcher.team, backend.launcher.flags.setup_only);
-        let is_gone =
-            |pane: &&Pane| agent_in(pane).is_some_and(|id| team.roster().find(id).is_none());
-        let gone: Vec<_> = before
+    fn close_leavers(&self, before: &[Pane]) -> Result<()> {
+        let roster = self.backend.launcher.team.roster();
+        let has_left = |pane: &&Pane| agent_in(pane).is_some_and(|id| roster.find(id).is_none());
+        let panes: Vec<_> = before
             .iter()
-            .filter(is_gone)
+            .filter(has_left)
             .map(|pane| pane.id.clone())
             .collect();
-        if !gone.is_empty() {
-            backend.owner.close(&gone).map_err(tmux_error)?;
+        if panes.is_empty() {
+            return Ok(());
         }
-        let mut missing = Vec::new();
-        for agent in team.hosted() {
-            let pane = before
-                .iter()
-                .find(|pane| agent_in(pane) == Some(agent.id.as_str()));
-            let is_fine = |pane: &Pane| match life(pane) {
-                Life::Vacant => setup_only && matches!(pane.process, driver::Process::Running(_)),
-                other => matches!(other, Life::Running { .. }),
-            };
-            if !pane.is_some_and(is_fine) {
-                missing.push((agent.clone(), last_conversation(team, agent)));
-            }
+        self.backend.owner.close(&panes).map_err(tmux_error)
+    }
+
+    /// The person may have come back with the variable that a CLI lacked.
+    fn renew_environment(&self) -> Result<()> {
+        let Launcher { team, host, .. } = &self.backend.launcher;
+        let heads = [team.roster().commander(), Some(team.roster().top_planner())];
+        for agent in heads.into_iter().flatten() {
+            self.backend
+                .owner
+                .set_environment(&grid(team, agent).session, &host.env)
+                .map_err(tmux_error)?;
         }
-        if !before.is_empty() {
-            // The person may have come back with the variable that a CLI lacked.
-            for agent in [team.roster().commander(), Some(team.roster().top_planner())]
-                .into_iter()
-                .flatten()
-            {
-                let session = grid(team, agent).session;
-                backend
-                    .owner
-                    .set_environment(&session, &backend.launcher.host.env)
-                    .map_err(tmux_error)?;
-            }
-        }
-        Ok(missing)
+        Ok(())
+    }
+
+    /// The agents with no CLI running.
+    fn missing(&self, before: &[Pane]) -> Vec<Missing> {
+        let Launcher { team, flags, .. } = &self.backend.launcher;
+        let is_fine = |pane: &Pane| match life(pane) {
+            Life::Vacant => flags.setup_only && matches!(pane.process, driver::Process::Running(_)),
+            other => matches!(other, Life::Running { .. }),
+        };
+        let runs = |agent: &Agent| {
+            let is_own = |pane: &&Pane| agent_in(pane) == Some(agent.id.as_str());
+            before.iter().find(is_own).is_some_and(is_fine)
+        };
+        team.hosted()
+            .filter(|agent| !runs(agent))
+            .map(|agent| (agent.clone(), last_conversation(team, agent)))
+            .collect()
     }
 
     fn open(&mut self, missing: Vec<Missing>) -> Result<(Vec<Launch>, Vec<PaneId>)> {
