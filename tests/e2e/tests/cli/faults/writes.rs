@@ -4,7 +4,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::process::Command;
 
-use shogun_team::Verb;
+use shogun_team::{Home, Team, Verb};
 
 use super::{LIFE, knowledge, project, shell};
 use crate::support::{Outcome, Project};
@@ -178,13 +178,24 @@ fn a_broadcast_cut_short_at_any_write_and_repeated_reaches_everyone_once() {
 
 #[test]
 fn mail_is_never_lost_to_a_reader_cut_short_at_any_write() {
-    for fault in FAULTS {
+    // The thirtieth message that is read moves them all to the archive.
+    for (fault, earlier) in FAULTS.into_iter().flat_map(|it| [(it, 0), (it, 29)]) {
         let (project, args) = (project(), ["--as", "karo", "inbox"]);
+        for _ in 0..earlier {
+            project.run(&["send", "karo", "Earlier"]).ok();
+        }
+        project.run(&args).ok();
         project.run(&["send", "karo", "Hello"]).ok();
         at_every_write(&project, &args, fault, |first, place| {
             let printed = first.stdout + &project.run(&args).ok();
             assert!(printed.contains("Hello"), "{place}");
+            assert!(!printed.contains("Earlier"), "{place}");
+            let team = Team::open(Home::within(project.path())).unwrap();
+            let history = team.mailbox("karo").unwrap().history().unwrap();
+            assert_eq!(history.len(), earlier + 1, "{place}");
         });
+        let inbox = project.read(".shogun/queue/inbox/karo.yaml");
+        assert_eq!(inbox.contains("Hello"), earlier == 0, "{inbox}");
     }
 }
 

@@ -11,7 +11,7 @@ use shogun_team::verbs::reports::DoneArgs;
 use shogun_team::verbs::tasks::TaskArgs;
 use shogun_team::{Caller, Request, Team, kind};
 
-use super::network::{Host, Network};
+use super::network::{Host, Network, system};
 use crate::support::*;
 
 const TASKS: usize = 500;
@@ -196,6 +196,42 @@ fn lose_nothing_and_repeat_nothing(sandbox: &Sandbox, servers: usize) {
 fn on_one_server_nothing_is_lost_or_applied_twice() {
     live(&[Tool::Nats], |sandbox| {
         lose_nothing_and_repeat_nothing(sandbox, 1)
+    });
+}
+
+/// The link takes mail before it is synced, so the hub may have what its sender was told had failed.
+#[test]
+fn mail_whose_sync_fails_on_a_member_arrives_once_when_repeated_with_its_key() {
+    live(&[Tool::Nats], |sandbox| {
+        let network = Network::new(sandbox, 1, ["ashigaru1", "ashigaru2"], "");
+        let _running = (
+            network.start_broker(0),
+            network.start_hub(),
+            network.start_bare_member(0),
+        );
+        let member = &network.members[0];
+        member.wait_for_link();
+        // The file's sync, then its folder's.
+        for nth in ["1", "2"] {
+            let send = ["--as", "ashigaru1", "--key", nth, "send", "karo", nth];
+            let fault = format!("inject=fsync:error=EIO:when={nth}");
+            let mut strace = member.command(system("strace"));
+            strace.args(["-o", "/dev/null", "-e", &fault, "shogun"]);
+            let failed = strace.args(send).output().unwrap();
+            let error = String::from_utf8_lossy(&failed.stderr);
+            assert!(error.contains("Input/output error"), "{error}");
+            assert_eq!(failed.status.code(), Some(1));
+            member.run(&send);
+        }
+        member.run(&["--as", "ashigaru1", "send", "karo", "last"]);
+
+        let inbox = network.hub.team().mailbox("karo").unwrap();
+        let texts = || -> Vec<_> {
+            let mail = inbox.peek().unwrap().into_iter();
+            mail.map(|message| message.content).collect()
+        };
+        wait_until("the last mail", || texts().contains(&"last".into()));
+        assert_eq!(texts(), ["1", "2", "last"]);
     });
 }
 

@@ -24,7 +24,7 @@ impl Drop for Running {
 }
 
 /// One of the system's own programs, which the sandbox's PATH leaves out.
-fn system(name: &str) -> PathBuf {
+pub fn system(name: &str) -> PathBuf {
     let found = ["/usr/bin", "/usr/sbin", "/bin", "/sbin"]
         .map(|folder| Path::new(folder).join(name))
         .into_iter()
