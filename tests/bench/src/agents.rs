@@ -59,7 +59,7 @@ pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
         output(&mut team.shogun(&["config", "set", key, value]));
     }
     output(&mut team.shogun(&["up"]));
-    bare.tmux(&["new", "-d", "-x", "120", "-y", "40", cli.command]);
+    let own_pane = open_twin(&team, &bare, cli);
     let pair = Pair {
         sandbox,
         cli,
@@ -76,26 +76,14 @@ pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
             ))
         })
     };
-    let status = json_from(&mut pair.team.shogun(&["status", "--json"]));
-    let mut agents = status["agents"]
-        .as_array()
-        .expect("a list of agents")
-        .iter();
-    let own_pane = agents
-        .find(|agent| agent["id"] == WORKER)
-        .and_then(|agent| agent["pane"].as_str());
     for (peer, site, pane) in [
         ("bare paste", &pair.bare, BARE_PANE),
-        (
-            "paste into its own pane",
-            &pair.team,
-            own_pane.expect("the worker has a pane"),
-        ),
+        ("paste into its own pane", &pair.team, &own_pane),
     ] {
         compare(
             (&format!("mail to {}'s request", cli.title), ""),
             Target::Plus(15),
-            effort.times(10),
+            effort.times(30),
             mail,
             (peer, || pair.time(|text| paste(site, pane, text))),
         );
@@ -110,6 +98,23 @@ pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
         || pair.task(),
         ("bare reset", || pair.bare_reset()),
     );
+}
+
+/// Starts the plain CLI on the worker's model and at its size, since a CLI's own time depends on
+/// both. Returns the worker's pane.
+fn open_twin(team: &Site<'_>, bare: &Site<'_>, cli: &Cli) -> String {
+    let status = json_from(&mut team.shogun(&["status", "--json"]));
+    let mut agents = status["agents"].as_array().into_iter().flatten();
+    let worker = agents.find(|agent| agent["id"] == WORKER);
+    let [pane, model] = ["pane", "model"].map(|key| {
+        let value = worker.and_then(|worker| worker[key].as_str());
+        value.expect("the worker has a pane and a model")
+    });
+    let format = "-x #{pane_width} -y #{pane_height}";
+    let size = team.tmux(&["display", "-p", "-t", pane, "-F", format]);
+    let call = format!("new -d {size} {} --model {model}", cli.command);
+    bare.tmux(&call.split_whitespace().collect::<Vec<_>>());
+    pane.to_owned()
 }
 
 /// One CLI in a team whose other agents are stand-ins, and the same CLI alone in a pane.
