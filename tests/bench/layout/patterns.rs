@@ -1,4 +1,4 @@
-//! Few and short patterns that match the functions which ran, and little else.
+//! Short patterns that match the functions which ran, and little else.
 //!
 //! A list of the functions themselves would be ten times as long, and out of date at the next edit.
 

@@ -5,7 +5,11 @@ exec >&2
 mkdir ~/commands ~/supervisor
 callgrind=("$VALGRIND" --log-file=/dev/null --tool=callgrind --demangle=no --compress-strings=no)
 traced() { "${callgrind[@]}" --callgrind-out-file="$HOME/commands/%p" shogun "$@" >/dev/null; }
-hook() { SHOGUN_AGENT=ashigaru2 traced hook claude "$1" <<<"{\"session_id\": \"s\", $2}"; }
+hook() {
+    for cli in claude codex; do
+        SHOGUN_AGENT=ashigaru2 traced hook $cli "$1" <<<"{\"session_id\": \"s\", $2}"
+    done
+}
 until_idle() { until [ "$(shogun status | grep -c ' idle  *0')" = 10 ]; do sleep 1; done; }
 
 shogun init >/dev/null
@@ -14,10 +18,11 @@ read -r pid pane < <(tmux list-panes -a -F '#{?@agent_id,,#{pane_pid} #{pane_id}
 mapfile -d '' supervise <"/proc/$pid/cmdline"
 tmux kill-pane -t "$pane"
 "${callgrind[@]}" --callgrind-out-file="$HOME/supervisor/%p" "${supervise[@]}" >/dev/null &
-sleep 10
+until grep -qs "\"pid\":$!," .shogun/run/status.json; do sleep 1; done
 until_idle
 shogun send ashigaru1 Hello >/dev/null
 shogun task Sweep --to ashigaru1 >/dev/null
+# Long enough for its timers to run.
 sleep 10
 traced status --json
 kill $!
