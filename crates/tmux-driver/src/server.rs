@@ -1,9 +1,10 @@
 use std::{
+    collections::VecDeque,
     ffi::OsString,
     io::{ErrorKind, Write},
     path::PathBuf,
     process::{Child, Command, Stdio},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -19,30 +20,8 @@ use crate::{Error, Owner, PaneId, script::Script};
 #[derive(Debug, Clone, Default)]
 pub struct Tmux {
     flags: Vec<OsString>,
-    ready: Arc<Mutex<Ready>>,
-}
-
-/// The calls that [`Tmux::prepare`] announced.
-#[derive(Debug, Default)]
-struct Ready {
-    /// For the next of them: it is connected, and waits for a script.
-    client: Option<Child>,
-    /// How many have no client yet.
-    unstarted: usize,
-}
-
-/// Calls that [`Tmux::prepare`] announced. Dropping it ends the client that was not used.
-#[derive(Debug)]
-#[must_use = "the client ends when it is dropped"]
-pub struct Prepared(Tmux);
-
-impl Drop for Prepared {
-    fn drop(&mut self) {
-        if let Some(mut client) = std::mem::take(&mut *self.0.ready()).client {
-            // Waiting closes its input, and an empty script does nothing.
-            let _ = client.wait();
-        }
-    }
+    /// Clients that are connected, and wait for a script.
+    pub(crate) ready: Arc<Mutex<VecDeque<Child>>>,
 }
 
 impl Tmux {
@@ -72,28 +51,7 @@ impl Tmux {
         self
     }
 
-    /// Starts the clients for the next `calls` early: the first now, and each other one while the
-    /// call before it runs. Most of a call is that start.
-    pub fn prepare(&self, calls: usize) -> Prepared {
-        self.ready().unstarted = calls;
-        self.start_next_client();
-        Prepared(self.clone())
-    }
-
-    fn start_next_client(&self) {
-        let mut ready = self.ready();
-        if ready.client.is_none() && ready.unstarted > 0 {
-            ready.unstarted -= 1;
-            // One that can't start is reported by the call that tries again.
-            ready.client = self.client(&[]).ok();
-        }
-    }
-
-    fn ready(&self) -> MutexGuard<'_, Ready> {
-        self.ready.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn client(&self, first: &[&str]) -> Result<Child, Error> {
+    pub(crate) fn client(&self, first: &[&str]) -> Result<Child, Error> {
         spawn(self.command().args(first).args(["source-file", "-"]))
     }
 
@@ -168,13 +126,12 @@ impl Tmux {
         if script.as_str().is_empty() {
             return Ok(String::new());
         }
-        let ready = self.ready().client.take_if(|_| first.is_empty());
+        let ready = first.is_empty().then(|| self.take_client()).flatten();
         let mut child = ready.map_or_else(|| self.client(first), Ok)?;
         let mut stdin = child.stdin.take().expect("stdin is piped");
         // tmux prints nothing until it has read everything. If it stops reading, stderr says why.
         let _ = writeln!(stdin, "{}", script.as_str());
         drop(stdin);
-        self.start_next_client();
         let output = child.wait_with_output()?;
         if output.status.success() {
             Ok(String::from_utf8_lossy(&output.stdout).into_owned())

@@ -409,3 +409,21 @@ fn prepared_clients_hold_up_no_other_and_see_the_server_as_it_is_when_used() {
     server.tmux.press(&pane, &["y"]).unwrap();
     until(|| server.file("typed") == "\u{1b}[200~hello\u{1b}[201~\ry");
 }
+
+#[test]
+fn a_prepared_client_neither_keeps_a_killed_server_nor_answers_for_the_next() {
+    let server = Server::new();
+    server.open(&server.idlers(1));
+    let _prepared = server.tmux.prepare(2);
+    let socket = server.tmux.socket().unwrap();
+    let any_runs = || {
+        let listed = Command::new("ps").args(["-Aww", "-o", "args="]).output();
+        String::from_utf8_lossy(&listed.unwrap().stdout).contains(socket.to_str().unwrap())
+    };
+    assert!(any_runs());
+    server.raw(&["kill-server"]);
+    until(|| !any_runs());
+
+    server.raw(&["-f", "/dev/null", "new-session", "-d", "-s", "next", "cat"]);
+    assert_eq!(server.tmux.panes(&[]).unwrap()[0].session, "next");
+}

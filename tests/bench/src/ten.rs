@@ -25,7 +25,8 @@ pub fn run(bench: &Bench<'_>, effort: Effort) {
     team.init(CLAUDE.command, AGENTS - 3, "");
     output(&mut team.shogun(&["up"]));
     team.wait_until_idle();
-    // The CLIs go on working for a moment after they show their prompts.
+    // The CLIs go on working for a moment after they show their prompts, and the supervisor's
+    // spare tmux clients wait for two seconds.
     sleep(Duration::from_secs(3));
 
     attempt("idle team of 10", "", || idle(sandbox, &team));

@@ -27,7 +27,7 @@ pub trait Backend: Send {
     /// Ends the agent's process and gives up its place.
     fn stop(&mut self, agent: &str) -> Result<(), BackendError>;
 
-    /// Says that so many looks and keys are about to be asked for, or with 0 that no more are.
+    /// Says that so many looks and keys may soon be asked for, or with 0 that no more will.
     fn expect_calls(&mut self, _calls: usize) {}
 
     /// What the agent's screen shows now.

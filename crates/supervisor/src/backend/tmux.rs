@@ -26,18 +26,18 @@ pub(crate) struct TmuxBackend {
     panes: HashMap<String, PaneId>,
     watched: HashSet<u32>,
     listener: Option<Listener>,
-    prepared: Option<driver::Prepared>,
+    prepared: driver::Prepared,
 }
 
 impl TmuxBackend {
     pub fn new(launcher: Launcher, owner: Owner) -> Self {
         Self {
+            prepared: owner.tmux().prepare(0),
             launcher,
             owner,
             panes: HashMap::new(),
             watched: HashSet::new(),
             listener: None,
-            prepared: None,
         }
     }
 
@@ -167,8 +167,7 @@ impl Backend for TmuxBackend {
     }
 
     fn expect_calls(&mut self, calls: usize) {
-        self.prepared = None;
-        self.prepared = (calls > 0).then(|| self.owner.tmux().prepare(calls));
+        self.prepared.renew(calls);
     }
 
     fn capture(&mut self, agent: &str) -> Result<Snapshot, BackendError> {

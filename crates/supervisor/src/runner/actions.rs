@@ -1,11 +1,16 @@
 //! Performing the machine's actions.
 
+use std::time::{Duration, Instant};
+
 use shogun_team::presence::Presence;
 use shogun_team::{Deed, ErrorKind, Result, kind};
 
 use super::facts::{RETIRE, START};
 use super::{Runner, failed};
 use crate::machine::{Action, Event};
+
+/// Longer than the pause between two looks at an agent that is in a turn.
+const LIVELY: Duration = Duration::from_secs(2);
 
 impl Runner {
     pub(super) fn perform(&mut self, agent: &str, action: Action) -> Result<()> {
@@ -16,6 +21,7 @@ impl Runner {
         match action {
             Action::Look => {
                 let sight = self.look(agent);
+                self.lively_until = Some(Instant::now() + LIVELY);
                 // A hook that fired before the screen was read must be heard before the screen is.
                 let heard = self.read_agent(agent, sight.screen.is_prompt());
                 self.tell(agent, Event::Seen(sight));
@@ -82,6 +88,8 @@ impl Runner {
         agent: &str,
         send: impl FnOnce(&mut Self, &str) -> Result<()>,
     ) -> Result<()> {
+        // The CLI needs the processor now.
+        self.lively_until = None;
         send(self, agent).inspect_err(|_| self.tell(agent, Event::SendFailed))
     }
 

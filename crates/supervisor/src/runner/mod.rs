@@ -32,6 +32,8 @@ use post::{Post, Stale};
 use seat::Seat;
 
 const LONGEST_STAND_BY: Duration = Duration::from_secs(120);
+/// A look, and a paste unless the CLI has a channel.
+const CALLS_TO_WAKE: usize = 2;
 
 /// Supervises a team until the process is told to end, or the team's home is removed.
 ///
@@ -65,6 +67,7 @@ pub fn run(
         overview: Overview::default(),
         borders: BTreeMap::new(),
         unrecorded: Vec::new(),
+        lively_until: None,
         team,
         backend,
         post,
@@ -110,6 +113,8 @@ struct Runner {
     borders: BTreeMap<String, seat::Border>,
     /// Changes that could not be written to the ledger, oldest first.
     unrecorded: Vec<(String, Deed)>,
+    /// Mail comes from agents at work, so until then the backend is kept ready to wake one.
+    lively_until: Option<Instant>,
 }
 
 impl Runner {
@@ -118,7 +123,9 @@ impl Runner {
             if !self.keep_post() {
                 return;
             }
-            self.backend.expect_calls(self.calls_for_mail());
+            if let (None, Some(calls)) = (self.lively_until, self.calls_for_mail()) {
+                self.backend.expect_calls(calls);
+            }
             self.refresh();
             self.machine.handle_timeout(Instant::now());
             while let Some((agent, action)) = self.machine.poll_action() {
@@ -127,13 +134,16 @@ impl Runner {
                 }
             }
             self.publish();
-            self.backend.expect_calls(0);
+            self.lively_until.take_if(|at| *at <= Instant::now());
+            let calls = self.lively_until.map_or(0, |_| CALLS_TO_WAKE);
+            self.backend.expect_calls(calls);
 
             let first = match self
                 .machine
                 .poll_timeout()
                 .into_iter()
                 .chain(self.post.deadline())
+                .chain(self.lively_until)
                 .min()
             {
                 Some(at) => receiver
@@ -155,17 +165,17 @@ impl Runner {
         }
     }
 
-    /// What waking an idle agent will take, if its inbox is being written: a look, and maybe a paste.
-    fn calls_for_mail(&self) -> usize {
+    /// What waking an idle agent will take, if its inbox is being written.
+    fn calls_for_mail(&self) -> Option<usize> {
         let calls = |agent: &String| {
             self.machine
                 .status(agent)
                 .filter(|status| status.state == State::Idle)?;
             // One that has mail is woken already, and its CLI needs the processor.
             let seat = self.seats.get(agent).filter(|seat| !seat.has_mail)?;
-            Some(1 + usize::from(seat.presence.channel.is_none()))
+            Some(CALLS_TO_WAKE - usize::from(seat.presence.channel.is_some()))
         };
-        self.stale.inboxes.iter().find_map(calls).unwrap_or(0)
+        self.stale.inboxes.iter().find_map(calls)
     }
 
     fn tell(&mut self, agent: &str, event: Event) {

@@ -42,6 +42,7 @@ fn panes(table: &mut Table, size: &Size, folder: &Path, owner: &Owner) -> Result
         tmux.version()?;
         tmux.socket()?;
         tmux.prepare(1);
+        tmux.prepare(1).renew(2);
         tmux.panes(&[])?;
         tmux.capture(pane)?;
         tmux.capture_all(&panes, &[])?;

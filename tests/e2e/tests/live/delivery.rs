@@ -302,3 +302,21 @@ fn an_idle_supervisor_never_wakes() {
         });
     });
 }
+
+#[test]
+fn spare_tmux_clients_wait_while_an_agent_works_and_end_when_the_team_is_idle() {
+    live(&[], |sandbox| {
+        let team = mixed().up(sandbox);
+        let supervisor = &team.json(&["status"])["supervisor"]["pid"];
+        let children = || sandbox.sh(&format!("pgrep -P {supervisor} | wc -l"));
+        team.pane(HOOKED).submit("/stall");
+        team.wait_for_state(HOOKED, "busy");
+        wait_until("two spare clients", || children().trim() == "2");
+
+        team.run(&["send", BARE, "Hello"]);
+        team.wait_for_mail(BARE, "Hello");
+        team.cue("release");
+        team.wait_until_idle();
+        wait_until("a supervisor alone", || children().trim() == "0");
+    });
+}
