@@ -18,6 +18,8 @@ const WORKER: &str = "ashigaru1";
 const BARE_PANE: &str = "%0";
 /// Lets a CLI finish drawing the last turn, so that each round finds it at rest.
 const REST: Duration = Duration::from_millis(250);
+/// After this long with no agent at work, the supervisor has no tmux client ready.
+const QUIET: Duration = Duration::from_millis(2200);
 /// Begins every text that is sent.
 const MARK: &str = "Remark";
 
@@ -69,6 +71,8 @@ pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
     };
     pair.rest();
 
+    let bare_paste = || pair.time(|text| paste(&pair.bare, BARE_PANE, text));
+    let own_paste = || pair.time(|text| paste(&pair.team, &own_pane, text));
     let mail = || {
         pair.time(|text| {
             drop(output(
@@ -76,18 +80,33 @@ pub fn run(bench: &Bench<'_>, effort: Effort, cli: &Cli) {
             ))
         })
     };
-    for (peer, site, pane) in [
-        ("bare paste", &pair.bare, BARE_PANE),
-        ("paste into its own pane", &pair.team, &own_pane),
-    ] {
-        compare(
-            (&format!("mail to {}'s request", cli.title), ""),
-            Target::Plus(15),
-            effort.times(30),
-            mail,
-            (peer, || pair.time(|text| paste(site, pane, text))),
-        );
-    }
+    let after_quiet = |send: &dyn Fn() -> Duration| {
+        sleep(QUIET);
+        send()
+    };
+    let (work, target) = (format!("mail to {}'s request", cli.title), Target::Plus(15));
+    // This is first, since the next row is quick enough to use up Claude Code's channel.
+    compare(
+        (&format!("{work}, in a team at rest"), ""),
+        target,
+        effort.times(90),
+        || after_quiet(&mail),
+        ("bare paste", || after_quiet(&bare_paste)),
+    );
+    compare(
+        (&work, ""),
+        target,
+        effort.times(30),
+        mail,
+        ("bare paste", bare_paste),
+    );
+    compare(
+        (&work, ""),
+        target,
+        effort.times(10),
+        mail,
+        ("paste into its own pane", own_paste),
+    );
     compare(
         (
             &format!("task to {}'s request, with a reset", cli.title),
