@@ -123,10 +123,15 @@ impl Runner {
             if !self.keep_post() {
                 return;
             }
-            if let (None, Some(calls)) = (self.lively_until, self.calls_for_mail()) {
-                self.backend.expect_calls(calls);
+            match (self.lively_until, self.calls_for_mail()) {
+                // The sender still runs, so only the first call competes with it.
+                (None, Some(calls)) => {
+                    self.backend.expect_calls(1);
+                    self.refresh();
+                    self.backend.expect_calls(calls);
+                }
+                _ => self.refresh(),
             }
-            self.refresh();
             self.machine.handle_timeout(Instant::now());
             while let Some((agent, action)) = self.machine.poll_action() {
                 if let Err(error) = self.perform(&agent, action) {
