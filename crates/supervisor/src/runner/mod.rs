@@ -124,7 +124,7 @@ impl Runner {
                 return;
             }
             match (self.lively_until, self.calls_for_mail()) {
-                // The sender still runs, so only the first call competes with it.
+                // The sender still needs the processor, so the paste is prepared once it is done.
                 (None, Some(calls)) => {
                     self.backend.expect_calls(1);
                     self.refresh();
