@@ -3,6 +3,7 @@
 //! The supervisor weighs the book against the settings and lists what is used up in
 //! `run/spent.json`, so that a hook with nothing to hold pays for one missing file.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -57,14 +58,21 @@ struct Spent {
 
 impl Spent {
     /// Why `agent` may not work. Only the budgets of orders need the `ledger`.
-    fn hold(&self, agent: &str, ledger: Option<&Snapshot>) -> Option<String> {
+    fn hold<'a>(
+        &self,
+        agent: &str,
+        ledger: impl FnOnce() -> Option<&'a Snapshot>,
+    ) -> Option<String> {
         if let Some(why) = self.held.get(agent) {
             return Some(why.clone());
         }
         if self.day.is_some_and(|day| day == day_of(Timestamp::now())) {
             return Some("Today's budget is used up.".into());
         }
-        let ledger = ledger?;
+        if self.orders.is_empty() {
+            return None;
+        }
+        let ledger = ledger()?;
         let tasks = ledger
             .open_tasks()
             .filter(|task| task.is_held_by(agent) || task.awaits(agent))
@@ -101,9 +109,8 @@ impl Team {
         agents: impl IntoIterator<Item = &'a str>,
     ) -> BTreeMap<String, String> {
         let spent = self.spent();
-        let ledger = (!spent.orders.is_empty()).then(|| self.snapshot().ok());
-        let ledger = ledger.flatten();
-        let held = |agent: &str| Some((agent.to_owned(), spent.hold(agent, ledger.as_ref())?));
+        let ledger = LazyCell::new(|| self.snapshot().ok());
+        let held = |agent: &str| Some((agent.to_owned(), spent.hold(agent, || ledger.as_ref())?));
         agents.into_iter().filter_map(held).collect()
     }
 
